@@ -1,0 +1,24 @@
+"""Names for the array types that pass between modules."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+
+EPSILON = float(np.finfo(np.float64).eps)
+
+
+def starts_of(counts: Ints) -> Ints:
+    """Where each run begins when runs of these lengths are laid end to end, then the total."""
+    starts = np.zeros(len(counts) + 1, np.uint32)
+    np.cumsum(counts, out=starts[1:])
+    return starts
+
+
+def owners_of(starts: Ints) -> Ints:
+    """The run that each element belongs to."""
+    return np.repeat(np.arange(len(starts) - 1, dtype=np.int32), np.diff(starts))

@@ -1,0 +1,1 @@
+"""Gridworlds as a person describes them, and their compilation to MDPs."""

@@ -1,0 +1,112 @@
+"""The seven kinds of tile, and the directions that actions, currents and winds share."""
+
+import math
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from gridmdp import limits
+from gridmdp.errors import InputError
+from gridmdp.validation import Chance, Index, Model, Reward
+
+Direction = Literal["N", "NE", "E", "SE", "S", "SW", "W", "NW"]
+Action = Literal[Direction, "stay"]
+Cell = tuple[Index, Index]
+
+VECTORS: dict[str, tuple[int, int]] = {
+    "N": (-1, 0), "NE": (-1, 1), "E": (0, 1), "SE": (1, 1),
+    "S": (1, 0), "SW": (1, -1), "W": (0, -1), "NW": (-1, -1), "stay": (0, 0),
+}  # fmt: skip
+
+# 1 - 0.7 - 0.2 - 0.1 is not quite zero in floating point, but nobody means that as a chance.
+RESIDUE = 2e-15
+
+
+class Slip(Model):
+    """The chances that a move turns a quarter left or right, goes back, or does not happen."""
+
+    left: Chance = 0
+    right: Chance = 0
+    back: Chance = 0
+    stay: Chance = 0
+
+    @property
+    def total(self) -> float:
+        return math.fsum((self.left, self.right, self.back, self.stay))
+
+    @property
+    def intended(self) -> float:
+        rest = 1 - self.total
+        return rest if rest > RESIDUE else 0.0
+
+    @model_validator(mode="after")
+    def _at_most_one(self) -> Self:
+        if self.total > 1 + RESIDUE:
+            raise InputError(f"the chances add up to {self.total:.15g}, which is more than 1.")
+        return self
+
+
+class Ground(Model):
+    """A tile that the agent acts from. What it leaves out comes from the world."""
+
+    reward: Reward | None = None
+    slip: Slip | None = None
+
+
+class Floor(Ground):
+    kind: Literal["floor"] = "floor"
+
+
+class River(Ground):
+    kind: Literal["river"] = "river"
+    direction: Direction
+    chance: Chance = 0.5
+
+
+class Wind(Ground):
+    kind: Literal["wind"] = "wind"
+    direction: Direction
+    strength: Annotated[int, Field(strict=True, ge=1, le=limits.SIDE)] = 1
+    gust: Chance = 0
+
+
+class Wall(Model):
+    kind: Literal["wall"] = "wall"
+
+
+class Goal(Model):
+    kind: Literal["goal"] = "goal"
+    reward: Reward = 1
+    then: Literal["end", "restart"] = "end"
+
+
+class Hazard(Model):
+    kind: Literal["hazard"] = "hazard"
+    reward: Reward = -1
+    then: Literal["end", "restart", "continue"] = "end"
+
+
+class Portal(Model):
+    kind: Literal["portal"] = "portal"
+    reward: Reward | None = None
+    to: tuple[Cell, ...] = ()
+
+
+Tile = Annotated[Floor | River | Wind | Wall | Goal | Hazard | Portal, Field(discriminator="kind")]
+
+BUILT_IN: dict[str, Tile] = {
+    ".": Floor(), "S": Floor(), "#": Wall(), "G": Goal(), "H": Hazard(),
+    "^": River(direction="N"), ">": River(direction="E"),
+    "v": River(direction="S"), "<": River(direction="W"),
+}  # fmt: skip
+
+
+def is_plain(tile: Tile) -> bool:
+    """Whether the agent chooses its next move here, as opposed to a wall or an effect."""
+    if isinstance(tile, Hazard):
+        return tile.then == "continue"
+    return isinstance(tile, Ground) or (isinstance(tile, Portal) and not tile.to)
+
+
+def ends_episode(tile: Tile) -> bool:
+    return isinstance(tile, Goal | Hazard) and tile.then == "end"

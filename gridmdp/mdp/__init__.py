@@ -1,0 +1,1 @@
+"""The mathematics of finite MDPs. Nothing here knows about grids."""

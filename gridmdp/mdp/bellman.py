@@ -1,0 +1,63 @@
+"""The vocabulary of planning. A policy is an array of action probabilities, states × actions."""
+
+import numpy as np
+
+from gridmdp.arrays import Floats, Ints, Mask
+from gridmdp.mdp.model import MDP
+
+# Two action values tie when they differ by less than this share of the terms that make them up.
+TIE = 2.0**-42
+
+
+def lookahead(mdp: MDP, values: Floats) -> Floats:
+    """Q(s, a) = Σ p(s′, r | s, a) [r + γ V(s′)], and -inf where an action is not available."""
+    q = (mdp.matrix @ (mdp.gamma * values)).reshape(mdp.available.shape)
+    q += mdp.expected_reward
+    np.copyto(q, -np.inf, where=~mdp.available)
+    return q
+
+
+def backup(mdp: MDP, values: Floats, policy: Floats | None = None) -> Floats:
+    """One synchronous Bellman backup: of the best action, or averaged over a policy."""
+    q = lookahead(mdp, values)
+    if policy is not None:
+        return np.einsum("sa,sa->s", policy, np.where(policy > 0, q, 0.0))
+    return np.where(mdp.terminal, 0.0, highest(q))
+
+
+def greedy(mdp: MDP, values: Floats) -> Mask:
+    """All the best actions of each state, looking one step ahead."""
+    ahead = mdp.matrix @ np.where(np.isfinite(values), np.abs(values), 0.0)
+    size = np.abs(mdp.expected_reward) + mdp.gamma * ahead.reshape(mdp.available.shape)
+    return ties(lookahead(mdp, values), size) & mdp.available
+
+
+def ties(q: Floats, size: Floats) -> Mask:
+    """The entries of each row that are highest to within rounding. Undefined ranks above -inf."""
+    q = np.where(np.isnan(q), np.finfo(np.float64).min, q)
+    top = highest(q)[:, None]
+    top_size = highest(np.where(q == top, size, 0.0))[:, None]
+    return q >= top - TIE * np.maximum(size, top_size)
+
+
+def highest(q: Floats) -> Floats:
+    """q.max(axis=1), which NumPy does many times faster a column at a time."""
+    top = q[:, 0].copy()
+    for column in q.T[1:]:
+        np.maximum(top, column, out=top)
+    return top
+
+
+def evenly(actions: Mask) -> Floats:
+    """The policy that picks uniformly among each state's marked actions."""
+    return actions / np.maximum(actions.sum(axis=1, keepdims=True), 1)
+
+
+def always(mdp: MDP, action: Ints) -> Floats:
+    """The policy that takes one given action in each state (-1 for none)."""
+    return (action[:, None] == np.arange(mdp.n_actions)).astype(np.float64)
+
+
+def exploring(mdp: MDP, policy: Floats, epsilon: float) -> Floats:
+    """ε-greedy: the policy, but with a uniformly random action a share ε of the time."""
+    return (1 - epsilon) * policy + epsilon * evenly(mdp.available)

@@ -1,0 +1,106 @@
+"""The Markov chain that a policy makes of an MDP, and what can be predicted from it."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from gridmdp.arrays import Floats, Mask
+from gridmdp.errors import InputError
+from gridmdp.mdp.gain import stationary
+from gridmdp.mdp.graph import distances_to, end_components, reachable_from
+from gridmdp.mdp.linear import StoppingChain, chain_within
+from gridmdp.mdp.model import MDP
+from gridmdp.mdp.table import Table, expected_rewards, from_matrix
+
+CHANCE_ROUNDING = 1e-9
+
+
+class Chain:
+    """Mass that reaches a terminal state stays there."""
+
+    def __init__(self, mdp: MDP, policy: Floats) -> None:
+        self.mdp, self.policy = mdp, checked_policy(mdp, policy)
+
+    @cached_property
+    def table(self) -> Table:
+        mdp = self.mdp
+        acting = np.flatnonzero(~mdp.terminal)
+        used = np.flatnonzero(self.policy)
+        mixing = sparse.csr_array(
+            (self.policy.ravel()[used], (used // mdp.n_actions, used)),
+            shape=(mdp.n_states, self.policy.size),
+        )[acting]
+        reward = expected_rewards(
+            mixing.indptr.astype(np.uint32), mixing.data, mdp.expected_reward.ravel()[used]
+        )
+        return from_matrix(acting, mixing @ mdp.matrix, reward)
+
+    @cached_property
+    def matrix(self) -> sparse.csr_array:
+        """T, with one row for each current state. Rows sum to 1."""
+        terminal = self.mdp.terminal
+        placing = sparse.eye_array(len(terminal), format="csc")[:, np.flatnonzero(~terminal)]
+        return sparse.csr_array(placing @ self.table.matrix() + sparse.diags_array(terminal * 1.0))
+
+    @cached_property
+    def _transposed(self) -> sparse.csr_array:
+        return sparse.csr_array(self.matrix.T)
+
+    def after(self, distribution: Floats, steps: int) -> Floats:
+        for _ in range(steps):
+            distribution = self._transposed @ distribution
+        return distribution
+
+    @cached_property
+    def endless(self) -> Mask:
+        """The states of closed classes, which a run never leaves and never ends in."""
+        return end_components(self.table, self.table.all_rows())[0] >= 0
+
+    @cached_property
+    def _transient(self) -> tuple[Mask, StoppingChain]:
+        states = ~self.endless & ~self.mdp.terminal
+        return states, chain_within(self.matrix[states], states)
+
+    @cached_property
+    def expected_steps(self) -> Floats:
+        """Steps until the episode ends, from each state; inf if it may never."""
+        states, chain = self._transient
+        steps = np.zeros(len(states))
+        steps[states] = chain.steps
+        steps[distances_to(self.table, self.table.all_rows(), self.endless) >= 0] = np.inf
+        return steps
+
+    def expected_visits(self, start: Floats) -> Floats:
+        """Visits to each state, counting the start. A terminal state is visited at most once."""
+        visits = self._first_arrivals(start)
+        visits[self.endless & reachable_from(self.table, start > 0)] = np.inf
+        return visits
+
+    def long_run(self, start: Floats) -> Floats:
+        """The share of all time spent in each state, which exists for periodic chains too."""
+        arrivals = self._first_arrivals(start)
+        classes, shares = stationary(self.table)
+        class_mass = np.bincount(classes + 1, arrivals)[classes + 1]
+        return np.where(self.mdp.terminal, arrivals, class_mass * shares)
+
+    def _first_arrivals(self, start: Floats) -> Floats:
+        """Visits to transient states, and for the others the chance of leaving those there."""
+        states, chain = self._transient
+        visits = np.zeros(len(states))
+        visits[states] = chain.total(start[states], backwards=True)
+        return np.where(states, visits, start + self.after(visits, 1))
+
+
+def checked_policy(mdp: MDP, policy: Floats) -> Floats:
+    policy = np.asarray(policy, np.float64)
+    if policy.shape != mdp.available.shape:
+        raise InputError(f"A policy must be states × actions, which is {mdp.available.shape}.")
+    policy = np.where(mdp.terminal[:, None], 0.0, policy)
+    total = np.einsum("sa,sa->s", policy, mdp.available)
+    wrong = ~(np.abs(total - 1) <= CHANCE_ROUNDING) & ~mdp.terminal
+    wrong[np.nonzero((policy < 0) | ((policy > 0) & ~mdp.available))[0]] = True
+    if wrong.any():
+        name = mdp.state_name(int(wrong.argmax()))
+        raise InputError(f"The policy in state {name} must share a chance of 1 among its actions.")
+    return policy

@@ -1,0 +1,186 @@
+"""What can be reached, ignoring how likely it is: distances, end components and safe states."""
+
+import numpy as np
+from scipy.sparse.csgraph import connected_components
+
+from gridmdp.arrays import Floats, Ints, Mask
+from gridmdp.jit import kernel
+from gridmdp.mdp.table import Table, sparse_rows
+
+
+def distances_to(table: Table, rows: Mask, goals: Mask) -> Ints:
+    """The fewest steps, with luck, from each state to a goal by these rows; -1 if never."""
+    return _spread(*predecessors(table, rows), goals)
+
+
+def reachable_from(table: Table, sources: Mask) -> Mask:
+    return _spread(table.row_start[table.state_start], table.target, sources) >= 0
+
+
+def end_components(table: Table, rows: Mask) -> tuple[Ints, Mask]:
+    """The largest sets in which these rows can keep an agent for ever, visiting every state.
+
+    Returns each state's component (-1 for none), and the rows that stay in their component.
+    """
+    rows = rows.copy()
+    component = np.full(table.n_states, -1, np.int64)
+    if not rows.any():
+        return component, rows
+    nowhere = np.zeros(table.n_states, np.bool_)
+    while True:
+        first, sources = predecessors(table, rows)
+        graph = sparse_rows(first, sources, np.ones(len(sources)), table.n_states)
+        labels = connected_components(graph, connection="strong")[1]
+        if not _drop_rows_between(table, rows, labels):
+            break
+        _drop_rows_into_dead_ends(table, rows, first, sources, nowhere)
+    inside = table.states_of(rows)
+    component[inside] = np.unique(labels[inside], return_inverse=True)[1]
+    return component, rows
+
+
+def surely_reaching(table: Table, goals: Mask) -> tuple[Mask, Mask]:
+    """The states that can reach a goal with probability 1, and the rows that keep that true."""
+    rows = table.all_rows()
+    while True:
+        first, sources = predecessors(table, rows)
+        safe = _spread(first, sources, goals) >= 0
+        if safe.all():
+            return safe, rows
+        risky = rows & table.rows_into(~safe)
+        if not risky.any():
+            return safe, rows
+        rows &= ~risky
+        _drop_rows_into_dead_ends(table, rows, first, sources, goals)
+
+
+def head_for(table: Table, rows: Mask, arrivals: Mask, choice: Ints) -> None:
+    """Give states that have no choice yet (-1) one of `rows` that leads towards an arrival row.
+
+    Every such choice can bring the agent a step closer, so none walks into a wall for ever.
+    """
+    rows = rows & np.repeat(choice < 0, np.diff(table.state_start))
+    arrivals = arrivals & rows
+    if arrivals.any():
+        distance = distances_to(table, rows, table.states_of(arrivals))
+        progress = table.best_rows(_progress(table, rows, arrivals, distance))
+        np.copyto(choice, progress, where=progress >= 0)
+
+
+@kernel
+def predecessors(table: Table, rows: Mask) -> tuple[Ints, Ints]:
+    """For each state, the other states that can step to it: (where each list starts, lists)."""
+    state_start, row_start, target, _, _ = table
+    n_states = len(state_start) - 1
+    # Successors are listed first, without repeats, so that only they need turning round.
+    successors = np.empty(len(target) + 1, np.uint32)
+    successor_end = np.empty(n_states, np.int64)
+    listed_by = np.full(n_states, -1, np.int32)
+    size = 0
+    for state in range(n_states):
+        listed_by[state] = state
+        for row in range(state_start[state], state_start[state + 1]):
+            if rows[row]:
+                for outcome in range(row_start[row], row_start[row + 1]):
+                    successor = target[outcome]
+                    successors[size] = successor
+                    size += 1 if listed_by[successor] != state else 0
+                    listed_by[successor] = state
+        successor_end[state] = size
+    first = np.zeros(n_states + 1, np.uint32)
+    for edge in range(size):
+        first[successors[edge]] += 1
+    for state in range(n_states):
+        first[state + 1] += first[state]
+    sources = np.empty(size, np.uint32)
+    edge = 0
+    for state in range(n_states):
+        while edge < successor_end[state]:
+            first[successors[edge]] -= 1
+            sources[first[successors[edge]]] = state
+            edge += 1
+    return first, sources
+
+
+@kernel
+def _spread(first: Ints, neighbours: Ints, seeds: Mask) -> Ints:
+    distance = np.full(len(seeds), -1, np.int32)
+    queue = np.empty(len(seeds), np.uint32)
+    head = tail = 0
+    for seed in range(len(seeds)):
+        if seeds[seed]:
+            distance[seed] = 0
+            queue[tail] = seed
+            tail += 1
+    while head < tail:
+        state = queue[head]
+        head += 1
+        for edge in range(first[state], first[state + 1]):
+            if distance[neighbours[edge]] < 0:
+                distance[neighbours[edge]] = distance[state] + 1
+                queue[tail] = neighbours[edge]
+                tail += 1
+    return distance
+
+
+@kernel
+def _drop_rows_between(table: Table, rows: Mask, labels: Ints) -> bool:
+    state_start, row_start, target, _, _ = table
+    dropped = False
+    for state in range(len(labels)):
+        for row in range(state_start[state], state_start[state + 1]):
+            for outcome in range(row_start[row], row_start[row + 1]):
+                if rows[row] and labels[target[outcome]] != labels[state]:
+                    rows[row] = False
+                    dropped = True
+    return dropped
+
+
+@kernel
+def _drop_rows_into_dead_ends(
+    table: Table, rows: Mask, first: Ints, sources: Ints, spared: Mask
+) -> None:
+    """A dead end has no row that leaves it. Dropping the rows into one can make another."""
+    state_start, row_start, target, _, _ = table
+    dead = np.zeros(len(spared), np.bool_)
+    waiting = np.ones(len(spared), np.bool_)
+    stack = np.arange(len(spared))
+    size = len(stack)
+    while size:
+        size -= 1
+        state = stack[size]
+        waiting[state] = False
+        can_leave = spared[state]
+        for row in range(state_start[state], state_start[state + 1]):
+            leaves = False
+            for outcome in range(row_start[row], row_start[row + 1]):
+                leaves = leaves or target[outcome] != state
+                if dead[target[outcome]]:
+                    rows[row] = False
+            can_leave = can_leave or (leaves and rows[row])
+        if not can_leave:
+            dead[state] = True
+            for edge in range(first[state], first[state + 1]):
+                source = sources[edge]
+                if not dead[source] and not waiting[source]:
+                    waiting[source] = True
+                    stack[size] = source
+                    size += 1
+
+
+@kernel
+def _progress(table: Table, rows: Mask, arrivals: Mask, distance: Ints) -> Floats:
+    """The mean steps gained by each row that can gain one, and -inf for the others."""
+    state_start, row_start, target, chance, _ = table
+    scores = np.full(len(rows), -np.inf)
+    for state in range(len(distance)):
+        for row in range(state_start[state], state_start[state + 1]):
+            if rows[row] and distance[state] >= 0:
+                gain, closer = 0.0, arrivals[row]
+                for outcome in range(row_start[row], row_start[row + 1]):
+                    if distance[target[outcome]] >= 0:
+                        gain += chance[outcome] * (distance[state] - distance[target[outcome]])
+                        closer = closer or distance[target[outcome]] < distance[state]
+                if closer:
+                    scores[row] = gain
+    return scores

@@ -1,0 +1,129 @@
+"""The MDP: one sparse table of outcomes, which planners average and simulators sample."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from gridmdp import limits
+from gridmdp.arrays import Floats, Ints, Mask, owners_of, starts_of
+from gridmdp.mdp.table import Table, expected_rewards, sparse_rows
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class MDP:
+    """p(s′, r | s, a), as rows of outcomes.
+
+    Row `state * n_actions + action` holds the outcomes from `row_start[row]` up to
+    `row_start[row + 1]`. An empty row is an action that the state does not have, and a state
+    with no action is terminal.
+    """
+
+    actions: tuple[str, ...]
+    gamma: float
+    start: Floats
+    row_start: Ints
+    next_state: Ints
+    probability: Floats
+    reward: Floats
+    names: Sequence[str] = ()
+    name: str = ""
+    notes: str = ""
+    painted: Floats | None = None
+    """States × actions, with zeros where no policy is painted."""
+
+    @property
+    def n_states(self) -> int:
+        return len(self.start)
+
+    @property
+    def n_actions(self) -> int:
+        return len(self.actions)
+
+    @cached_property
+    def available(self) -> Mask:
+        """States × actions."""
+        return (self.row_start[1:] > self.row_start[:-1]).reshape(self.n_states, self.n_actions)
+
+    @cached_property
+    def terminal(self) -> Mask:
+        state_start = self.row_start[:: self.n_actions]
+        return state_start[1:] == state_start[:-1]
+
+    @cached_property
+    def stand_ins(self) -> Ints:
+        """States × actions, for formats that have every action everywhere.
+
+        A missing action repeats the state's first one, which changes no optimal value.
+        """
+        first = self.available.argmax(axis=1)[:, None]
+        return np.where(self.available, np.arange(self.n_actions), first)
+
+    @cached_property
+    def expected_reward(self) -> Floats:
+        """States × actions."""
+        by_row = expected_rewards(self.row_start, self.probability, self.reward)
+        return by_row.reshape(self.n_states, self.n_actions)
+
+    @cached_property
+    def matrix(self) -> sparse.csr_array:
+        """(States · actions) × next states."""
+        return sparse_rows(self.row_start, self.next_state, self.probability, self.n_states)
+
+    @cached_property
+    def table(self) -> Table:
+        """The available rows with their rewards averaged, which is all that a solver needs."""
+        available = self.available.ravel()
+        return Table(
+            state_start=starts_of(available)[:: self.n_actions].copy(),
+            row_start=self.row_start[np.append(available, True)],
+            target=self.next_state,
+            chance=self.probability,
+            reward=self.expected_reward.ravel()[available],
+        )
+
+    def state_name(self, state: int) -> str:
+        return self.names[state]
+
+    def outcomes(self, state: int, action: int) -> range:
+        row = state * self.n_actions + action
+        return range(self.row_start[row], self.row_start[row + 1])
+
+    def outcome_origins(self) -> tuple[Ints, Ints]:
+        """The state and the action of every outcome."""
+        return np.divmod(owners_of(self.row_start), self.n_actions)
+
+    def origin(self, outcome: int) -> tuple[int, int]:
+        """The state and the action of one outcome."""
+        row = np.searchsorted(self.row_start, np.uint32(outcome), side="right") - 1
+        return divmod(int(row), self.n_actions)
+
+    def with_gamma(self, gamma: float) -> Self:
+        limits.require_between(gamma, 0, 1, "gamma")
+        return replace(self, gamma=float(gamma))
+
+    def __repr__(self) -> str:
+        return f"<MDP of {self.n_states} states, {self.n_actions} actions, gamma {self.gamma}>"
+
+
+def from_transitions(
+    transitions: Floats, names: Sequence[str], actions: Sequence[str], start: Floats, gamma: float
+) -> MDP:
+    """Build an MDP from [state, action, next state, probability, reward] rows in any order."""
+    limits.require_at_most(len(names) * len(actions), limits.STATE_ACTIONS, "states × actions")
+    possible = transitions[transitions[:, 3] > 0]
+    rows = (possible[:, 0] * len(actions) + possible[:, 1]).astype(np.int64)
+    possible = possible[np.argsort(rows, kind="stable")]
+    return MDP(
+        actions=tuple(actions),
+        names=tuple(names),
+        gamma=float(gamma),
+        start=start,
+        row_start=starts_of(np.bincount(rows, minlength=len(names) * len(actions))),
+        next_state=possible[:, 2].astype(np.uint32),
+        probability=possible[:, 3].copy(),
+        reward=possible[:, 4].copy(),
+    )

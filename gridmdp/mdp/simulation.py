@@ -1,0 +1,114 @@
+"""Seeded episodes under a policy, or under a person's own moves."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from gridmdp import limits
+from gridmdp.arrays import Floats, Ints, Mask, starts_of
+from gridmdp.jit import batches, kernel
+from gridmdp.mdp.chain import checked_policy
+from gridmdp.mdp.model import MDP
+from gridmdp.mdp.sampling import Dynamics, draw_action, draw_outcome, draw_start, dynamics_of
+from gridmdp.work import Work
+
+MAX_STEPS = 10_000
+
+
+@dataclass(frozen=True)
+class Episodes:
+    """Discounted returns. A truncated episode hit the step limit, and did not end."""
+
+    returns: Floats
+    steps: Ints
+    truncated: Mask
+    first_state: Ints
+    outcomes: Ints
+    """If recorded: the outcome of every step, episode after episode."""
+
+    @property
+    def mean_return(self) -> float:
+        return float(self.returns.mean())
+
+    @property
+    def standard_error(self) -> float:
+        """Of the mean; nan for a single episode."""
+        count = len(self.returns)
+        return float(self.returns.std(ddof=1) / count**0.5) if count > 1 else np.nan
+
+    def outcomes_of(self, episode: int) -> Ints:
+        first = int(self.steps[:episode].sum())
+        return self.outcomes[first : first + self.steps[episode]]
+
+    def states_at(self, mdp: MDP, step: int) -> Ints:
+        """Where each recorded agent is after this many steps, or where it stopped."""
+        taken, states = np.minimum(self.steps, step), self.first_state.copy()
+        latest = (starts_of(self.steps)[:-1] + taken - 1)[taken > 0]
+        states[taken > 0] = mdp.next_state[self.outcomes[latest]]
+        return states
+
+
+def simulating(
+    mdp: MDP, policy: Floats, episodes: int, seed: int, max_steps: int, record: bool = False
+) -> Work[Episodes]:
+    """An episode is the same however many follow it."""
+    limits.require_between(episodes, 1, limits.EPISODES, "episodes")
+    limits.require_between(max_steps, 1, limits.STEPS, "The step limit")
+    world, policy, rng = dynamics_of(mdp), checked_policy(mdp, policy), seeded(seed)
+    returns, counts = np.zeros(episodes), np.zeros((3, episodes), np.int64)
+    log = np.empty(episodes * max_steps if record else 0, np.uint32)
+    logged = 0
+    for first, last in batches(episodes):
+        logged = _run(world, policy, rng, max_steps, first, last, returns, counts, log, logged)
+        yield last / episodes
+    steps, first_state, last_state = counts
+    return Episodes(returns, steps, ~mdp.terminal[last_state], first_state, log[:logged].copy())
+
+
+def drive(mdp: MDP, actions: Iterable[int], seed: int) -> Episodes:
+    """One episode of chosen actions. Any that the state does not have is passed over."""
+    world, rng = dynamics_of(mdp), seeded(seed)
+    state = first_state = draw_start(world, rng)
+    outcomes = []
+    for action in actions:
+        if action < mdp.n_actions and mdp.available[state, action]:
+            outcomes.append(draw_outcome(world, state, action, rng))
+            state = int(mdp.next_state[outcomes[-1]])
+    log = np.array(outcomes, np.uint32)
+    return Episodes(
+        running_returns(mdp, log)[-1:], np.array([len(log)]), ~mdp.terminal[[state]],
+        np.array([first_state]), log,
+    )  # fmt: skip
+
+
+def running_returns(mdp: MDP, outcomes: Ints) -> Floats:
+    """The discounted return after 0, 1, 2 … of these steps."""
+    return np.append(0.0, np.cumsum(mdp.reward[outcomes] * mdp.gamma ** np.arange(len(outcomes))))
+
+
+def seeded(seed: int) -> np.random.Generator:
+    limits.require_between(seed, 0, 2**64, "The seed")
+    return np.random.default_rng(seed)
+
+
+@kernel
+def _run(
+    world: Dynamics, policy: Floats, rng: np.random.Generator, max_steps: int, first: int,
+    last: int, returns: Floats, counts: Ints, log: Ints, logged: int,
+) -> int:  # fmt: skip
+    for episode in range(first, last):
+        state = counts[1, episode] = draw_start(world, rng)
+        total, discount, steps = 0.0, 1.0, 0
+        while steps < max_steps and not world.terminal[state]:
+            outcome = draw_outcome(world, state, draw_action(policy, state, rng), rng)
+            total += discount * world.reward[outcome]
+            # Subnormal numbers are slow, and too small to matter.
+            discount = discount * world.gamma if discount > 1e-290 else 0.0
+            state = int(np.int64(world.next_state[outcome]))
+            steps += 1
+            if len(log):
+                log[logged] = outcome
+                logged += 1
+        returns[episode], counts[0, episode], counts[2, episode] = total, steps, state
+    return logged

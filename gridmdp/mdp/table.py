@@ -1,0 +1,114 @@
+"""The solvers' view of an MDP: each state has any number of rows, each with a mean reward."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from gridmdp.arrays import EPSILON, Floats, Ints, Mask, owners_of, starts_of
+from gridmdp.jit import kernel
+
+
+class Table(NamedTuple):
+    """A row is an available action of one state. Indices are uint32, which Numba reads fastest."""
+
+    state_start: Ints
+    row_start: Ints
+    target: Ints
+    chance: Floats
+    reward: Floats
+
+    @property
+    def n_states(self) -> int:
+        return len(self.state_start) - 1
+
+    def terminal(self) -> Mask:
+        return self.state_start[1:] == self.state_start[:-1]
+
+    def owners(self) -> Ints:
+        """The state of each row."""
+        return owners_of(self.state_start)
+
+    def matrix(self) -> sparse.csr_array:
+        """Rows × next states."""
+        return sparse_rows(self.row_start, self.target, self.chance, self.n_states)
+
+    def all_rows(self) -> Mask:
+        return np.ones(len(self.reward), np.bool_)
+
+    def rows_into(self, states: Mask) -> Mask:
+        """The rows that can lead to one of these states."""
+        return self.matrix() @ states.astype(np.float64) > 0
+
+    def states_of(self, rows: Mask) -> Mask:
+        """The states that have one of these rows."""
+        return np.diff(starts_of(rows)[self.state_start]) > 0
+
+    def only(self, rows: Mask) -> "Table":
+        """The same states with just these rows. A state that has none left is terminal."""
+        if rows.all():
+            return self
+        lengths = np.diff(self.row_start)
+        outcomes = np.repeat(rows, lengths)
+        return Table(
+            state_start=starts_of(rows)[self.state_start],
+            row_start=starts_of(lengths[rows]),
+            target=self.target[outcomes],
+            chance=self.chance[outcomes],
+            reward=self.reward[rows],
+        )
+
+    def best_rows(self, scores: Floats) -> Ints:
+        """Each state's first row with the highest score, or -1 if it has none above -inf."""
+        return _best_rows(self.state_start, scores)
+
+    def mask_of(self, choice: Ints) -> Mask:
+        """The rows that a choice of one row per state (-1 for none) picks."""
+        rows = np.zeros(len(self.reward), np.bool_)
+        rows[choice[choice >= 0]] = True
+        return rows
+
+
+def from_matrix(owners: Ints, matrix: sparse.csr_array, reward: Floats) -> Table:
+    """A table from rows × next states, where `owners` gives each row's state, in order."""
+    return Table(
+        state_start=starts_of(np.bincount(owners, minlength=matrix.shape[1])),
+        row_start=matrix.indptr.astype(np.uint32),
+        target=matrix.indices.astype(np.uint32),
+        chance=matrix.data,
+        reward=reward,
+    )
+
+
+def sparse_rows(row_start: Ints, target: Ints, chance: Floats, columns: int) -> sparse.csr_array:
+    """A SciPy view of the same memory, read-only because SciPy likes to sort in place."""
+    parts = chance.view(), target.view(np.int32), row_start.view(np.int32)
+    for part in parts:
+        part.flags.writeable = False
+    return sparse.csr_array(parts, shape=(len(row_start) - 1, columns), copy=False)
+
+
+@kernel
+def expected_rewards(row_start: Ints, chance: Floats, reward: Floats) -> Floats:
+    """Each row's mean reward. Rounding residue counts as zero: at γ = 1 it would pay for ever."""
+    means = np.empty(len(row_start) - 1)
+    for row in range(len(means)):
+        mean = size = 0.0
+        for outcome in range(row_start[row], row_start[row + 1]):
+            term = chance[outcome] * reward[outcome]
+            mean += term
+            size += abs(term)
+        means[row] = mean if abs(mean) > 4 * EPSILON * size else 0.0
+    return means
+
+
+@kernel
+def _best_rows(state_start: Ints, scores: Floats) -> Ints:
+    choice = np.full(len(state_start) - 1, -1, np.int64)
+    for state in range(len(choice)):
+        best = -np.inf
+        for row in range(state_start[state], state_start[state + 1]):
+            if scores[row] > best:
+                best = scores[row]
+                choice[state] = row
+    return choice

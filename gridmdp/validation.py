@@ -1,0 +1,83 @@
+"""Pydantic models whose errors are one sentence that names the place and the cause."""
+
+import typing
+from collections.abc import Iterator
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic_core import ErrorDetails
+
+from gridmdp import limits
+from gridmdp.errors import InputError, quoted, suggestion
+
+Chance = Annotated[float, Field(strict=True, ge=0, le=1)]
+Reward = Annotated[float, Field(strict=True, ge=-limits.REWARD, le=limits.REWARD)]
+Index = Annotated[int, Field(strict=True, ge=0)]
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_fields(cls, data: Any) -> Any:
+        if isinstance(data, dict):
+            known = cls.model_fields
+            for name in data:
+                if name not in known:
+                    hint = suggestion(str(name), known)
+                    raise InputError(f"{quoted(name)} is not a known field{hint}")
+        return data
+
+    @classmethod
+    def parse(cls, data: object) -> Self:
+        """Validate JSON-like data, raising InputError."""
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            raise InputError(_sentence(error.errors()[0], data)) from None
+
+
+def require_version(data: dict[str, Any], newest: int) -> None:
+    version = data.get("version", newest)
+    if isinstance(version, int | float) and version > newest:
+        raise InputError(
+            f"This is version {quoted(version)} of the format, and this gridmdp reads up to "
+            f"version {newest}; upgrade gridmdp to open it."
+        )
+
+
+def _sentence(error: ErrorDetails, data: object) -> str:
+    place = "".join(_path(error, data)).lstrip(".")
+    kind, given = error["type"], error["input"]
+    if kind == "value_error":
+        cause = str(error["ctx"]["error"])
+        return f"In {place}: {cause}" if place else cause
+    if kind == "missing":
+        return f"{place} is missing."
+    if kind == "union_tag_not_found":
+        return f"{place} needs a 'kind'."
+    if kind == "union_tag_invalid":
+        kinds = error["ctx"]["expected_tags"].replace("'", "").split(", ")
+        tag = error["ctx"]["tag"]
+        return f"{place} has the unknown kind {quoted(tag)}{suggestion(tag, kinds)}"
+    wanted = {
+        "tuple_type": "should be a list",
+        "model_type": "should be an object",
+        "model_attributes_type": "should be an object",
+        "too_short": "should not be empty",
+    }.get(kind, error["msg"].removeprefix("Input ").replace("Tuple", "it"))
+    return f"{place or 'The file'} {wanted}, not {quoted(given)}."
+
+
+def _path(error: ErrorDetails, data: Any) -> Iterator[str]:
+    """The steps of an error's location that are in the data, without pydantic's own labels."""
+    for number, step in enumerate(error["loc"], 1):
+        if isinstance(data, dict) and step in data:
+            data = data[step]
+        elif isinstance(data, list | tuple) and isinstance(step, int) and step < len(data):
+            data = data[step]
+        elif error["type"] != "missing" or number < len(error["loc"]):
+            continue
+        named = isinstance(step, str) and step.isidentifier() and len(step) > 1
+        yield f".{typing.cast(str, step)[:40]}" if named else f"[{quoted(step)}]"
