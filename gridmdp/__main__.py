@@ -1,0 +1,5 @@
+import sys
+
+from gridmdp.cli import main
+
+sys.exit(main())

@@ -1,0 +1,135 @@
+"""What the command line accepts."""
+
+import argparse
+import re
+from collections.abc import Callable, Sequence
+from typing import NoReturn
+
+from gridmdp import limits
+from gridmdp.cli import commands
+from gridmdp.grid.parameters import PARAMETERS
+from gridmdp.library import LEARNING_EPISODES
+from gridmdp.mdp.learning import ALGORITHMS, Settings
+from gridmdp.mdp.policies import POLICY_NAMES
+from gridmdp.mdp.simulation import MAX_STEPS
+
+FILE_HELP = "a world file, an MDP file, a map as text or CSV, or example:NAME"
+FORMATS_HELP = "mdp (default), world, csv, npz, values, q, policy, key, svg, png, tikz or gif"
+LEARNING_OPTIONS = {
+    "step_size": "a constant α (default: shrinks with each estimate's updates)",
+    "epsilon": "ε in the first episode",
+    "final_epsilon": "what ε decays to",
+    "epsilon_decay": "the share of the gap that is left after each episode",
+    "initial_q": "every estimate's first value",
+    "planning_steps": "Dyna-Q's replays for each real step",
+    "max_steps": "the step limit of an episode",
+}
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
+
+
+def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
+    parser = Parser(prog="gridmdp", description="Paint a gridworld, and see how its MDP works.")
+    subparsers = parser.add_subparsers(metavar="COMMAND")
+
+    def command(run: Callable[[argparse.Namespace], None], *shared: str) -> argparse.ArgumentParser:
+        sub = subparsers.add_parser(run.__name__, help=run.__doc__, description=run.__doc__)
+        sub.set_defaults(run=run)
+        # Before Python 3.14, argparse takes -1e-3 for an option.
+        sub._negative_number_matcher = re.compile(r"-\.?\d")
+        if "file" in shared:
+            sub.add_argument("file", metavar="FILE", help=FILE_HELP)
+            sub.add_argument("--gamma", type=float, metavar="G", help="use this discount instead")
+        if "policy" in shared:
+            sub.add_argument("--policy", choices=POLICY_NAMES, default="optimal")
+        if "seed" in shared:
+            sub.add_argument("--seed", type=_whole(0, 2**64), default=0, metavar="S")
+        if "json" in shared:
+            sub.add_argument("--json", action="store_true", help="print JSON, for programs")
+        return sub
+
+    sweeps, episodes = _whole(0, limits.SWEEPS), _whole(1, limits.EPISODES)
+
+    app = command(commands.app)
+    app.add_argument("file", nargs="?", metavar="FILE", help=FILE_HELP)
+    app.add_argument(
+        "--port", type=_whole(0, 65535), metavar="N", help="default: 8501, or any free one"
+    )
+    app.add_argument(
+        "--host", metavar="H", help="the address to listen on (default: this machine only)"
+    )
+    app.add_argument(
+        "--allow-host",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a host name that visitors may use",
+    )
+    app.add_argument("--no-browser", action="store_true")
+
+    solve = command(commands.solve, "file", "policy", "json")
+    solve.add_argument("--sweeps", type=sweeps, metavar="K", help="stop after K synchronous sweeps")
+
+    export = command(commands.export, "file", "policy")
+    export.add_argument("--to", metavar="FORMAT", help=FORMATS_HELP)
+    export.add_argument(
+        "-o", "--output", metavar="OUT", help="a file, whose ending can stand in for --to"
+    )
+    export.add_argument(
+        "--sweeps",
+        type=sweeps,
+        metavar="K",
+        help="the sweep of a figure, or the last of a key or GIF",
+    )
+    export.add_argument("--blank", action="store_true", help="a figure without values or arrows")
+
+    simulate = command(commands.simulate, "file", "policy", "seed", "json")
+    simulate.add_argument("--episodes", type=episodes, default=1000, metavar="N")
+    simulate.add_argument(
+        "--max-steps", type=_whole(1, limits.STEPS), default=MAX_STEPS, metavar="M"
+    )
+
+    predict = command(commands.predict, "file", "policy", "json")
+    predict.add_argument("--steps", type=_whole(0, limits.STEPS), required=True, metavar="K")
+
+    thresholds = command(commands.thresholds, "file", "json")
+    thresholds.add_argument("--vary", choices=PARAMETERS, required=True)
+    thresholds.add_argument("--from", dest="low", type=float, required=True, metavar="A")
+    thresholds.add_argument("--to", dest="high", type=float, required=True, metavar="B")
+
+    learn = command(commands.learn, "file", "seed", "json")
+    learn.add_argument("--algorithm", choices=ALGORITHMS, default="q-learning")
+    learn.add_argument(
+        "--policy", choices=POLICY_NAMES, help="the policy that td0 or monte-carlo evaluates"
+    )
+    learn.add_argument("--episodes", type=episodes, default=LEARNING_EPISODES, metavar="N")
+    for name, meaning in LEARNING_OPTIONS.items():
+        default = Settings.model_fields[name].default
+        learn.add_argument(
+            f"--{name.replace('_', '-')}", type=int if name.endswith("steps") else float, default=default,
+            metavar="X", help=meaning if default is None else f"{meaning} (default: {default})",
+        )  # fmt: skip
+
+    fit = command(commands.fit)
+    fit.add_argument("file", metavar="TEXT", help="a file of words or symbols")
+    fit.add_argument("--order", type=_whole(1, limits.SEQUENCE_ORDER), default=1, metavar="K")
+    fit.add_argument("--unit", choices=("words", "characters"), default="words")
+    fit.add_argument("-o", "--output", metavar="OUT", help="write the chain as an MDP file")
+
+    named = argv and (argv[0] in subparsers.choices or argv[0] in ("-h", "--help"))
+    if not named and len(argv) > 1 and not any(word.startswith("-") for word in argv[:2]):
+        named = True  # Two bare words: the first is a misspelt command, and argparse will say so.
+    return parser.parse_args(argv if named else ["app", *argv])
+
+
+def _whole(low: int, high: int) -> Callable[[str], int]:
+    def whole_number(text: str) -> int:
+        if not low <= int(text) <= high:
+            raise argparse.ArgumentTypeError(f"must be from {low:,} to {high:,}")
+        return int(text)
+
+    whole_number.__name__ = "whole number"
+    return whole_number

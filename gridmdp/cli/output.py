@@ -1,0 +1,107 @@
+"""Results by state, laid out for programs (JSON) and for people."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from gridmdp.arrays import Floats, Ints, Mask
+from gridmdp.formats.drawing import printable
+from gridmdp.formats.json_text import compact, json_number
+from gridmdp.grid.compiler import GridMDP
+from gridmdp.mdp.model import MDP
+from gridmdp.mdp.painted import write_policy
+
+ARROWS = dict(zip(["N", "NE", "E", "SE", "S", "SW", "W", "NW", "stay"], "↑↗→↘↓↙←↖•", strict=True))
+MOST_PRINTED_STATES = 2500
+
+
+def print_json(**fields: Any) -> None:
+    print(compact(fields))
+
+
+def laid_out(mdp: MDP, by_state: Sequence[Any]) -> list[Any]:
+    """For a world, rows of cells with None where there is no state."""
+    if not isinstance(mdp, GridMDP):
+        return list(by_state)
+    cells = np.full(mdp.world.shape, None, object)
+    cells.flat[mdp.cells] = np.fromiter(by_state, object, len(mdp.cells))
+    return cells.tolist()
+
+
+def numbers_json(mdp: MDP, numbers: Floats) -> list[Any]:
+    listed = (numbers + 0.0).tolist()
+    return laid_out(
+        mdp, listed if np.isfinite(numbers).all() else [json_number(number) for number in listed]
+    )
+
+
+def policy_json(mdp: MDP, policy: Floats) -> list[Any]:
+    return laid_out(mdp, write_policy(policy, mdp.actions))
+
+
+def action_sets_json(mdp: MDP, actions: Mask) -> list[Any]:
+    return laid_out(mdp, [names or None for names in _names(mdp, actions)])
+
+
+def _names(mdp: MDP, actions: Mask) -> list[list[str]]:
+    patterns = np.packbits(actions, axis=1)
+    keys = patterns.view(f"V{patterns.shape[1]}").ravel()
+    _, first, which = np.unique(keys, return_index=True, return_inverse=True)
+    names = [
+        [name for name, on in zip(mdp.actions, row, strict=True) if on] for row in actions[first]
+    ]
+    return [names[index] for index in which.tolist()]
+
+
+def print_states(mdp: MDP, heading: str, numbers: Floats, actions: Mask | None = None) -> None:
+    if mdp.n_states > MOST_PRINTED_STATES:
+        print(f"{mdp.n_states:,} states are too many to print; --json gives them all.")
+        return
+    texts = [
+        f"{number:z.3f}" if np.isfinite(number) and abs(number) < 1e9 else _unusual(number)
+        for number in numbers
+    ]
+    chosen = [[] for _ in texts] if actions is None else _names(mdp, actions)
+    print(heading)
+    if not isinstance(mdp, GridMDP):
+        names = [printable(mdp.state_name(state)) for state in range(mdp.n_states)]
+        _print_columns(
+            [
+                [name, text, printable(", ".join(best))]
+                for name, text, best in zip(names, texts, chosen, strict=True)
+            ]
+        )
+        return
+    _print_grid(mdp, texts)
+    if actions is not None:
+        print("\nActions")
+        _print_grid(mdp, ["".join(ARROWS[name] for name in names) for names in chosen])
+
+
+def _unusual(number: float) -> str:
+    return f"{number:.3e}" if np.isfinite(number) else str(json_number(number))
+
+
+def _print_grid(mdp: GridMDP, texts: list[str]) -> None:
+    _print_columns([
+        [text or printable(character) for text, character in zip(cells, row, strict=True)]
+        for cells, row in zip(laid_out(mdp, texts), mdp.world.map, strict=True)
+    ])  # fmt: skip
+
+
+def _print_columns(rows: list[list[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print(
+            "  "
+            + "  ".join(text.rjust(width) for text, width in zip(row, widths, strict=True)).rstrip()
+        )
+
+
+def listed_places(mdp: MDP, places: Ints, most: int = 8) -> str:
+    if isinstance(mdp, GridMDP):
+        names = [str(divmod(place, mdp.world.shape[1])) for place in places[:most].tolist()]
+    else:
+        names = [printable(mdp.state_name(place)) for place in places[:most].tolist()]
+    return f"[{', '.join(names)}{', …' if len(places) > most else ''}]"

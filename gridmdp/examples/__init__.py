@@ -1,0 +1,26 @@
+"""The gallery. Each example is a file here, whose notes say what to notice and credit its source."""
+
+from importlib import resources
+
+from gridmdp.errors import InputError, quoted, suggestion
+from gridmdp.formats.files import read_file
+from gridmdp.grid.world import World
+from gridmdp.mdp.model import MDP
+
+OPENING = "valley"
+GROUPS = {
+    "Worlds": ("valley", "forest", "bridge", "near-or-far", "four-rooms"),
+    "Textbooks": (
+        "russell-norvig-3rd", "russell-norvig-4th", "cs188", "sutton-barto-5x5", "sutton-barto-4x4",
+        "windy", "cliff", "dyna-maze", "frozen-lake-4x4", "frozen-lake-8x8",
+    ),
+    "Beyond the grid": ("recycling-robot", "fitness-chain", "fitness", "weather", "inventory", "sentence"),
+}  # fmt: skip
+NAMES = tuple(name for names in GROUPS.values() for name in names)
+
+
+def example(name: str) -> World | MDP:
+    if name not in NAMES:
+        raise InputError(f"{quoted(name)} is not an example{suggestion(name, NAMES)}")
+    file = resources.files(__package__).joinpath(f"{name}.json")
+    return read_file(file.read_bytes(), file.name, notify=lambda _: None)

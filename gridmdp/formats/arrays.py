@@ -1,0 +1,63 @@
+"""The MDP as arrays: for QuantEcon, for pymdptoolbox, and as a NumPy .npz file."""
+
+import io
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from gridmdp.arrays import Floats, Ints, Mask
+from gridmdp.grid.compiler import GridMDP
+from gridmdp.mdp.model import MDP
+
+MOST_DENSE_STATES = 200
+
+
+def to_quantecon(mdp: MDP) -> tuple[Floats, sparse.csr_matrix, float, Ints, Ints]:
+    """The arguments of `DiscreteDP(R, Q, beta, s_indices, a_indices)`.
+
+    A terminal state gets one action, which stays there and pays nothing.
+    """
+    staying = np.zeros_like(mdp.available)
+    staying[mdp.terminal, 0] = True
+    rows = np.flatnonzero(mdp.available | staying)
+    states, actions = np.divmod(rows, mdp.n_actions)
+    matrix = _with_self_loops(mdp, staying)[rows]
+    return mdp.expected_reward.ravel()[rows], matrix, mdp.gamma, states, actions
+
+
+def to_mdptoolbox(mdp: MDP) -> tuple[Floats | list[sparse.csr_matrix], Floats]:
+    """`(P, R)` for pymdptoolbox: P is actions × states × states, as sparse matrices unless small.
+
+    A terminal state stays put and pays nothing, and a missing action has a stand-in.
+    """
+    rows = mdp.stand_ins + np.arange(mdp.n_states)[:, None] * mdp.n_actions
+    matrix = _with_self_loops(mdp, ~mdp.available)
+    by_action = [matrix[column] for column in rows.T]
+    reward = mdp.expected_reward.ravel()[rows]
+    if mdp.n_states <= MOST_DENSE_STATES:
+        return np.array([part.toarray() for part in by_action]), reward
+    return by_action, reward
+
+
+def write_npz(mdp: MDP) -> bytes:
+    state, action = mdp.outcome_origins()
+    arrays: dict[str, Any] = {
+        "state": state, "action": action, "next_state": mdp.next_state.astype(np.int32),
+        "probability": mdp.probability, "reward": mdp.reward, "gamma": mdp.gamma,
+        "start": mdp.start, "terminal": mdp.terminal, "actions": mdp.actions,
+        "states": [mdp.state_name(number) for number in range(mdp.n_states)],
+    }  # fmt: skip
+    if isinstance(mdp, GridMDP):
+        arrays["cells"] = np.column_stack(np.divmod(mdp.cells, mdp.world.shape[1]))
+    file = io.BytesIO()
+    np.savez_compressed(file, **arrays)
+    return file.getvalue()
+
+
+def _with_self_loops(mdp: MDP, pairs: Mask) -> sparse.csr_matrix:
+    rows = np.flatnonzero(pairs)
+    loops = sparse.csr_array((np.ones(len(rows)), (rows, rows // mdp.n_actions)), mdp.matrix.shape)
+    matrix = sparse.csr_matrix(mdp.matrix + loops)
+    matrix.sort_indices()
+    return matrix

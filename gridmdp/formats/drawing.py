@@ -1,0 +1,153 @@
+"""A picture as a list of shapes, and that list as SVG, TikZ, PNG and GIF.
+
+Lengths are in pixels, with y downward. Paths use only the absolute SVG commands M, L, C and Z.
+"""
+
+import io
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+from xml.sax.saxutils import escape
+
+FONT = "'Source Sans Pro', 'Source Sans 3', Helvetica, Arial, sans-serif"
+TEX_POINTS_PER_PIXEL = 0.6
+TEX_ESCAPES = {
+    **{character: f"\\{character}" for character in "&%$#_{}"},
+    "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
+    "<": "$<$", ">": "$>$", "|": "$|$", "−": "$-$", "∞": r"$\infty$", "×": r"$\times$",
+    "γ": r"$\gamma$", "·": r"$\cdot$", "…": r"\dots{}",
+}  # fmt: skip
+
+
+class Shape(NamedTuple):
+    path: str
+    fill: str | None = None
+    stroke: str | None = None
+    width: float = 1
+    opacity: float = 1
+
+
+class Label(NamedTuple):
+    """Text centred on a point."""
+
+    x: float
+    y: float
+    text: str
+    size: float
+    colour: str
+    bold: bool = False
+
+
+class Drawing(NamedTuple):
+    width: float
+    height: float
+    title: str
+    parts: list[Shape | Label]
+
+
+def printable(text: str) -> str:
+    """One line, without the control characters that XML and TeX refuse."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def write_svg(drawing: Drawing) -> str:
+    width, height = f"{drawing.width:g}", f"{drawing.height:g}"
+    head = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}" font-family="{FONT}" text-anchor="middle" '
+        f'stroke-linecap="round" stroke-linejoin="round">\n'
+        f"<title>{escape(printable(drawing.title))}</title>"
+    )
+    return "\n".join([head, *map(_svg_element, drawing.parts), "</svg>\n"])
+
+
+def _svg_element(part: Shape | Label) -> str:
+    if isinstance(part, Label):
+        weight = ' font-weight="600"' if part.bold else ""
+        return (
+            f'<text x="{part.x:g}" y="{part.y + 0.33 * part.size:g}" font-size="{part.size:.3g}" '
+            f'fill="{part.colour}"{weight}>{escape(printable(part.text))}</text>'
+        )
+    stroke = f' stroke="{part.stroke}" stroke-width="{part.width:.3g}"' if part.stroke else ""
+    opacity = f' opacity="{part.opacity:.2g}"' if part.opacity < 1 else ""
+    return f'<path d="{part.path}" fill="{part.fill or "none"}"{stroke}{opacity}/>'
+
+
+def write_tikz(drawing: Drawing) -> str:
+    """A tikzpicture to \\input. It needs only \\usepackage{tikz}."""
+    unit = min(TEX_POINTS_PER_PIXEL, 430 / drawing.width)
+    head = (
+        f"\\begin{{tikzpicture}}[x={unit:.4f}pt, y=-{unit:.4f}pt, line cap=round, line join=round, "
+        "inner sep=0pt]"
+    )
+    body = [_tikz_command(part, unit) for part in drawing.parts]
+    return "\n".join([head, *body, "\\end{tikzpicture}\n"])
+
+
+def _tikz_command(part: Shape | Label, unit: float) -> str:
+    if isinstance(part, Label):
+        text = "".join(TEX_ESCAPES.get(character, character) for character in printable(part.text))
+        font = r"\sffamily\bfseries" if part.bold else r"\sffamily"
+        return (
+            f"\\node[text={_tikz_colour(part.colour)}, font={font}\\fontsize{{10}}{{10}}\\selectfont, "
+            f"scale={part.size * unit / 10.5:.3f}] at ({part.x:g},{part.y:g}) {{{text}}};"
+        )
+    style = [f"fill={_tikz_colour(part.fill)}"] if part.fill else []
+    if part.stroke:
+        style += [f"draw={_tikz_colour(part.stroke)}", f"line width={part.width * unit:.2f}pt"]
+    if part.opacity < 1:
+        style.append(f"opacity={part.opacity:.2g}")
+    return f"\\path[{', '.join(style)}] {' '.join(_tikz_segments(part.path))};"
+
+
+def _tikz_colour(colour: str) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"{{rgb,255:red,{red};green,{green};blue,{blue}}}"
+
+
+def _tikz_segments(path: str) -> Iterator[str]:
+    forms = {"M": "{}", "L": "-- {}", "C": ".. controls {} and {} .. {}", "Z": "-- cycle"}
+    for command, points in path_commands(path):
+        yield forms[command].format(*(f"({x:g},{y:g})" for x, y in points))
+
+
+def path_commands(path: str) -> Iterator[tuple[str, list[tuple[float, float]]]]:
+    for command, text in re.findall(r"([MLCZ])([^MLCZ]*)", path):
+        numbers = [float(number) for number in text.split()]
+        yield command, list(zip(numbers[::2], numbers[1::2], strict=True))
+
+
+def path_of(commands: Iterable[tuple[str, Iterable[tuple[float, float]]]]) -> str:
+    return "".join(
+        command + " ".join(f"{round(x, 2):g} {round(y, 2):g}" for x, y in points)
+        for command, points in commands
+    )
+
+
+def write_png(drawing: Drawing, zoom: float = 2) -> bytes:
+    import font_source_sans_pro
+    import resvg_py
+
+    fonts = [font_source_sans_pro.font_files_ttf[f"SourceSansPro{w}"] for w in ("", "Semibold")]
+    # Other scripts need the system's fonts, which take a while to list.
+    plain = all(
+        ord(c) < 0x250 or c in TEX_ESCAPES
+        for p in drawing.parts
+        if isinstance(p, Label)
+        for c in p.text
+    )
+    return resvg_py.svg_to_bytes(
+        write_svg(drawing), zoom=zoom, font_files=fonts, skip_system_fonts=plain
+    )
+
+
+def write_gif(drawings: Iterable[Drawing], milliseconds: int = 350) -> bytes:
+    from PIL import Image
+
+    frames = [
+        Image.open(io.BytesIO(write_png(drawing, zoom=1))).convert("RGB") for drawing in drawings
+    ]
+    durations = [milliseconds] * (len(frames) - 1) + [6 * milliseconds]
+    file = io.BytesIO()
+    frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
+    return file.getvalue()

@@ -1,0 +1,63 @@
+"""JSON as gridmdp reads and writes it."""
+
+import json
+import math
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from gridmdp.errors import InputError, quoted
+
+
+def parse_json(text: str | bytes) -> Any:
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        cause = error.msg.removesuffix(" at").removesuffix(" starting")
+        raise InputError(
+            f"The JSON is broken at line {error.lineno}, column {error.colno}: {cause}."
+        ) from None
+    except RecursionError:
+        raise InputError("The JSON is nested too deeply; gridmdp's files need 6 levels.") from None
+    except InputError:
+        raise
+    except ValueError:
+        raise InputError(
+            "The JSON has a number that is too long, or bytes that are not text."
+        ) from None
+
+
+def compact(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, allow_nan=False)
+
+
+def object_text(fields: dict[str, Any]) -> Iterator[str]:
+    """A JSON object with a field on each line. A field that is an iterator gives its own text."""
+    for number, (name, value) in enumerate(fields.items()):
+        yield f"{',' if number else '{'}\n  {compact(name)}: "
+        yield from value if isinstance(value, Iterator) else [compact(value)]
+    yield "\n}\n"
+
+
+def lines_text(items: Iterable[str], brackets: str = "[]") -> Iterator[str]:
+    """A list or object inside `object_text`, with an item on each line."""
+    yield brackets[0]
+    for number, item in enumerate(items):
+        yield f"{',' if number else ''}\n    {item}"
+    yield f"\n  {brackets[1]}"
+
+
+def json_number(value: float) -> float | str:
+    """JSON has no infinities, so they are the strings "inf", "-inf" and "undefined"."""
+    if math.isfinite(value):
+        return value + 0.0
+    return "undefined" if math.isnan(value) else "inf" if value > 0 else "-inf"
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        for name, _ in pairs:
+            if name not in fields:
+                raise InputError(f"The field {quoted(name)} is given twice; keep one.")
+            del fields[name]
+    return fields

@@ -1,0 +1,166 @@
+"""A map as people type it, or as a spreadsheet saves it, in the built-in characters."""
+
+import csv
+import itertools
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from gridmdp import limits
+from gridmdp.errors import InputError, quoted
+from gridmdp.grid.tiles import BUILT_IN
+from gridmdp.grid.world import OTHER_CASE, World
+
+SPELLINGS = {character: character for character in BUILT_IN} | OTHER_CASE | {"F": "F", "f": "F"}
+FROZEN_LAKE = {
+    "tiles": {"H": {"kind": "hazard", "reward": 0}},
+    "slip": {"left": 1 / 3, "right": 1 / 3},
+}
+NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?")
+THOUSANDS = r"[+-]?[1-9][0-9]{{0,2}}[{mark}][0-9]{{3}}"
+EXIT_CHARACTERS = "ABCDEIJKLMNOPQRTUWXYZ"
+MOST_TITLE_ROWS = 5
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def read_map(text: str, notify: Callable[[str], None], is_table: bool = False) -> World:
+    """`is_table` says that this is a CSV even if it has a single column."""
+    limits.require_at_most(len(text), limits.MAP_BYTES, "characters for a map")
+    lines = text.splitlines()
+    limits.require_at_most(len(lines), 4 * limits.SIDE, "lines for a map")
+    separator = _separator(lines, is_table)
+    rows = _table_rows(lines, separator) if separator else _typed_rows(lines)
+    titles = _take_titles(rows, bool(separator))
+    if not rows:
+        raise InputError("There is no map in it.")
+    fields: dict[str, Any] = {}
+    if titles:
+        fields["name"] = lines[titles[0].line - 1].strip(' \t,;"#')
+        notify(f"Line {titles[0].line}, {quoted(fields['name'])}, was read as a title.")
+    exits: dict[float, str] = {}
+    picture = [_characters(row, separator, exits) for row in rows]
+    for row in rows:
+        if len(row.cells) != len(rows[0].cells):
+            raise InputError(
+                f"Line {row.line} has {len(row.cells)} cells, but line {rows[0].line} has "
+                f"{len(rows[0].cells)}."
+            )
+    fields["tiles"] = {
+        character: {"kind": "hazard" if reward < 0 else "goal", "reward": reward}
+        for reward, character in exits.items()
+    }
+    used = set().union(*picture)
+    if "F" in used:
+        if not used <= set("SFHG"):
+            line = next(row.line for row, cells in zip(rows, picture, strict=True) if "F" in cells)
+            raise InputError(f"Line {line} has an 'F', which is only for maps of S, F, H and G.")
+        notify("This map opened with FrozenLake's rules: a move slips to each side a third of "
+               "the time, and a hole ends the episode with reward 0.")  # fmt: skip
+        picture, fields = [cells.replace("F", ".") for cells in picture], fields | FROZEN_LAKE
+    return World.parse(fields | {"map": picture})
+
+
+def _separator(lines: list[str], is_table: bool) -> str:
+    """The character between cells, judged from the last row since a title may hold anything."""
+    filled = [line for line in lines if line.strip()]
+    if filled and re.fullmatch(r'"?sep=."?', filled[0].strip(" ")):
+        return filled[0].split("=")[1][0]
+    last = re.sub(r'"[^"]*"', "", filled[-1]) if filled else ""
+    # A tab that only indents or trails some rows is white space.
+    if any("\t" in line.strip() for line in filled[-1:]) or (
+        "\t" in last and len(last.strip()) <= 1 and any("\t" in line.strip() for line in filled)
+    ):
+        return "\t"
+    single_column = is_table and (len(last.strip()) <= 1 or _is_number(last.strip()))
+    return next((mark for mark in ";," if mark in last), "," if single_column else "")
+
+
+def _typed_rows(lines: list[str]) -> list[Row]:
+    rows = []
+    for number, line in enumerate(lines, 1):
+        limits.require_at_most(
+            len(cells := "".join(line.split())), limits.SIDE, f"cells in line {number}"
+        )
+        if cells:
+            rows.append(Row(number, list(cells)))
+    return rows
+
+
+def _table_rows(lines: list[str], separator: str) -> list[Row]:
+    rows = []
+    for number, line in enumerate(lines, 1):
+        limits.require_at_most(line.count(separator) + 1, limits.SIDE, f"cells in line {number}")
+        if (line.strip() or separator in line) and not line.lstrip('"').startswith("sep="):
+            try:
+                cells = next(
+                    csv.reader([line], delimiter=separator, skipinitialspace=separator != " ")
+                )
+            except (csv.Error, ValueError) as error:
+                raise InputError(f"Line {number} is not a row of a table: {error}.") from None
+            rows.append(Row(number, [cell.strip() for cell in cells]))
+    while rows and not any(rows[-1].cells):
+        rows.pop()
+    return rows
+
+
+def _take_titles(rows: list[Row], is_table: bool) -> list[Row]:
+    """Remove the rows above the map. A row with one wrong character is a mistake, not a title."""
+    titles: list[Row] = []
+    while len(rows) > 1 and len(titles) < MOST_TITLE_ROWS:
+        filled = [cell for cell in rows[0].cells if cell]
+        unknown = [c for c in filled if c not in SPELLINGS and not (is_table and _is_number(c))]
+        same_width = len(rows[0].cells) == len(rows[-1].cells)
+        wordy = len(set("".join(unknown))) > 1 and not {"nan", "inf"} & {c.lower() for c in unknown}
+        if wordy and len(unknown) > (0.5 if same_width else 0.35) * len(filled):
+            titles.append(rows[0])
+        elif filled:
+            break
+        rows.pop(0)
+    for first in (0, 1):
+        numbering = [str(first + column) for column in range(len(rows[0].cells))] if rows else []
+        if is_table and len(numbering) > 2 and rows[0].cells == numbering:
+            raise InputError(
+                f"Line {rows[0].line} could be column numbers or exits; delete it, or write +{first}."
+            )
+    return titles
+
+
+def _is_number(cell: str) -> bool:
+    return bool(NUMBER.fullmatch(cell.replace("−", "-")))
+
+
+def _characters(row: Row, separator: str, exits: dict[float, str]) -> str:
+    characters = []
+    for column, cell in enumerate(row.cells, 1):
+        character = SPELLINGS.get(cell or ".")
+        if character is None:
+            place = f"Line {row.line}, column {column} has {quoted(cell)}"
+            if not separator or not _is_number(cell):
+                number = ", a number" if separator else ""
+                raise InputError(f"{place}, which is not one of . S # G H ^ > v <{number}.")
+            reward = _reward(cell.replace("−", "-"), separator, place)
+            limits.require_at_most(len(exits), limits.TILES, "different exits")
+            character = exits.get(reward) or exits.setdefault(reward, _exit_character(len(exits)))
+        characters.append(character)
+    return "".join(characters)
+
+
+def _reward(cell: str, separator: str, place: str) -> float:
+    marks = {",": ",", ";": "."}.get(separator, ",")
+    if re.fullmatch(THOUSANDS.format(mark=marks), cell):
+        raise InputError(
+            f"{place}, where {marks!r} could mark thousands or decimals; write it without."
+        )
+    reward = float(cell.replace(",", "."))
+    if abs(reward) > limits.REWARD:
+        raise InputError(f"{place}, and a reward can be at most {limits.REWARD:g} in size.")
+    return reward
+
+
+def _exit_character(number: int) -> str:
+    spare = itertools.chain(EXIT_CHARACTERS, map(chr, itertools.count(0x4E00)))
+    return next(itertools.islice(spare, number, None))

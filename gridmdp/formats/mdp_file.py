@@ -1,0 +1,209 @@
+"""The MDP file: states, actions and a list of transitions, and the world if there is one."""
+
+import itertools
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, fields, replace
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import Field, SkipValidation, StrictBool, StrictStr, model_validator
+
+from gridmdp import limits
+from gridmdp.arrays import Floats, owners_of
+from gridmdp.errors import InputError, quoted
+from gridmdp.formats.json_text import compact, lines_text, object_text
+from gridmdp.grid.compiler import GridMDP, compile_world
+from gridmdp.grid.tiles import Cell
+from gridmdp.grid.world import World
+from gridmdp.mdp.chain import CHANCE_ROUNDING, checked_policy
+from gridmdp.mdp.model import MDP, from_transitions
+from gridmdp.mdp.painted import PolicyCell, fill_blanks, read_policy, write_policy
+from gridmdp.validation import Chance, Index, Model, Reward, require_version
+
+COLUMNS = ("state", "action", "next state", "probability", "reward")
+ROWS_PER_PIECE = 50_000
+
+
+class State(Model):
+    name: StrictStr | None = None
+    terminal: StrictBool = False
+    cell: Cell | None = None
+
+
+class MDPFile(Model):
+    """A finite MDP. A transition is [state, action, next state, probability, reward], by index."""
+
+    format: Literal["gridmdp.mdp"] = "gridmdp.mdp"
+    version: Literal[1] = 1
+    name: StrictStr = ""
+    notes: StrictStr = ""
+    gamma: Chance = 0.9
+    states: Annotated[list[State], Field(min_length=1)]
+    actions: Annotated[list[StrictStr], Field(min_length=1)]
+    start: list[tuple[Index, Chance]] = [(0, 1.0)]
+    # Checked as one array, which is many times faster.
+    transitions: Annotated[list[tuple[Index, Index, Index, Chance, Reward]], SkipValidation]
+    policy: list[PolicyCell] | None = None
+    world: World | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_version(cls, data: Any) -> Any:
+        if isinstance(data, dict):
+            require_version(data, 1)
+        return data
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class EditedMDP(MDP):
+    """An MDP whose transitions no longer match the world that it carries. Both are kept."""
+
+    world: World
+    state_cells: list[Cell | None]
+
+
+def read_mdp(
+    data: object, notify: Callable[[str], None], most_outcomes: int = limits.OUTCOMES
+) -> MDP:
+    file = MDPFile.parse(data)
+    names = [state.name or str(number) for number, state in enumerate(file.states)]
+    if len(set(file.actions)) < len(file.actions):
+        raise InputError("Two actions have the same name.")
+    table = _transition_table(file.transitions, len(names), len(file.actions))
+    mdp = from_transitions(table, names, file.actions, _start(file), file.gamma)
+    _check_rows(mdp, table, np.array([state.terminal for state in file.states]))
+    mdp = replace(mdp, name=file.name, notes=file.notes, painted=_painted(file, mdp))
+    if file.world is None:
+        return mdp
+    drawn = compile_world(file.world, most_outcomes)
+    if not _same_steps(mdp, drawn):
+        notify("The transitions no longer match the drawing in this file, so the transitions "
+               "are used and the drawing is kept beside them.")  # fmt: skip
+        parts = {field.name: getattr(mdp, field.name) for field in fields(mdp)}
+        return EditedMDP(
+            **parts, world=file.world, state_cells=[state.cell for state in file.states]
+        )
+    if file.gamma != drawn.gamma:
+        notify(f"The file's gamma, {file.gamma:g}, replaces its drawing's, {drawn.gamma:g}.")
+        return drawn.with_gamma(file.gamma)
+    return drawn
+
+
+def mdp_fields(mdp: MDP) -> dict[str, Any]:
+    """The file's contents, apart from the transitions."""
+    data: dict[str, Any] = {"format": "gridmdp.mdp", "version": 1}
+    data |= {name: text for name, text in (("name", mdp.name), ("notes", mdp.notes)) if text}
+    data |= {"gamma": mdp.gamma, "states": list(_states(mdp)), "actions": list(mdp.actions)}
+    data["start"] = [[int(state), float(mdp.start[state])] for state in np.flatnonzero(mdp.start)]
+    if mdp.painted is not None and not isinstance(mdp, GridMDP):
+        data["policy"] = write_policy(mdp.painted, mdp.actions)
+    if isinstance(mdp, GridMDP | EditedMDP):
+        data["world"] = mdp.world.to_data()
+    return data
+
+
+def transition_rows(mdp: MDP) -> Iterator[tuple[int, int, int, float, float]]:
+    columns = (*mdp.outcome_origins(), mdp.next_state, mdp.probability, mdp.reward)
+    for first in range(0, len(mdp.reward), ROWS_PER_PIECE):
+        yield from zip(
+            *(part[first : first + ROWS_PER_PIECE].tolist() for part in columns), strict=True
+        )
+
+
+def write_mdp(mdp: MDP) -> Iterator[str]:
+    """The file's text in pieces, with every float at full precision."""
+    data = mdp_fields(mdp)
+    data["states"] = lines_text(map(compact, data["states"]))
+    rows = (f"[{s}, {a}, {t}, {p!r}, {r!r}]" for s, a, t, p, r in transition_rows(mdp))
+    pieces = iter(lambda: ",\n    ".join(itertools.islice(rows, ROWS_PER_PIECE)), "")
+    return object_text(data | {"transitions": lines_text(pieces)})
+
+
+def _states(mdp: MDP) -> Iterator[dict[str, Any]]:
+    for number, terminal in enumerate(mdp.terminal.tolist()):
+        state: dict[str, Any] = {"name": mdp.state_name(number)}
+        if isinstance(mdp, GridMDP | EditedMDP):
+            cell = mdp.cell_of(number) if isinstance(mdp, GridMDP) else mdp.state_cells[number]
+            state |= {"cell": list(cell)} if cell else {}
+        yield state | {"terminal": True} if terminal else state
+
+
+def _transition_table(rows: Any, n_states: int, n_actions: int) -> Floats:
+    if not isinstance(rows, list):
+        raise InputError(f"transitions should be a list, not {quoted(rows)}.")
+    shaped = set(map(type, rows)) <= {list, tuple} and set(map(len, rows)) <= {5}
+    if not shaped or not set(map(type, itertools.chain.from_iterable(rows))) <= {int, float}:
+        for number, row in enumerate(rows):
+            if (
+                not isinstance(row, list | tuple)
+                or [type(x) in (int, float) for x in row] != [True] * 5
+            ):
+                raise InputError(
+                    f"transitions[{number}] should be five numbers, [{', '.join(COLUMNS)}], "
+                    f"not {quoted(row)}."
+                )
+    try:
+        table = np.array(rows, np.float64).reshape(-1, 5)
+    except OverflowError:
+        raise InputError("transitions has a number that is too large.") from None
+    lowest = np.array([0, 0, 0, 0, -limits.REWARD])
+    highest = np.array([n_states - 1, n_actions - 1, n_states - 1, 1, limits.REWARD])
+    wrong = ~((table >= lowest) & (table <= highest))
+    wrong[:, :3] |= table[:, :3] != np.floor(table[:, :3])
+    for number, column in np.argwhere(wrong)[:1]:
+        kind = "a whole number" if column < 3 else "a number"
+        raise InputError(
+            f"transitions[{number}] has the {COLUMNS[column]} {quoted(rows[number][column])}, "
+            f"which is not {kind} from {lowest[column]:g} to {highest[column]:.12g}."
+        )
+    return table
+
+
+def _start(file: MDPFile) -> Floats:
+    start = np.zeros(len(file.states))
+    for state, chance in file.start:
+        if state >= len(start):
+            raise InputError(
+                f"start names state {quoted(state)}, and the last is {len(start) - 1}."
+            )
+        start[state] += chance
+    if abs(start.sum() - 1) > CHANCE_ROUNDING:
+        raise InputError(f"The start probabilities add up to {start.sum():.12g}, not 1.")
+    return start
+
+
+def _check_rows(mdp: MDP, table: Floats, marked_terminal: np.ndarray) -> None:
+    rows = (table[:, 0] * mdp.n_actions + table[:, 1]).astype(np.int64)
+    totals = np.bincount(rows, table[:, 3])
+    for row in rows[np.abs(totals[rows] - 1) > CHANCE_ROUNDING][:1]:
+        state, action = divmod(int(row), mdp.n_actions)
+        raise InputError(
+            f"The probabilities for state {quoted(mdp.state_name(state))} and action "
+            f"{quoted(mdp.actions[action])} add up to {totals[row]:.12g}, not 1."
+        )
+    for state in np.flatnonzero(marked_terminal != mdp.terminal)[:1]:
+        name = quoted(mdp.state_name(int(state)))
+        if marked_terminal[state]:
+            raise InputError(f"State {name} is terminal, so it cannot have transitions.")
+        raise InputError(f"State {name} has no transitions; add one, or mark it terminal.")
+
+
+def _painted(file: MDPFile, mdp: MDP) -> Floats | None:
+    if file.policy is None:
+        return None
+    if len(file.policy) != mdp.n_states:
+        raise InputError(f"policy must have one entry for each of the {mdp.n_states} states.")
+    painted = read_policy(file.policy, mdp.actions, lambda n: f"state {quoted(mdp.state_name(n))}")
+    checked_policy(mdp, fill_blanks(painted, mdp.available))
+    return painted
+
+
+def _same_steps(one: MDP, other: MDP) -> bool:
+    """Whether two MDPs agree, whatever the order of their rows."""
+    if one.actions != other.actions or not np.array_equal(one.row_start, other.row_start):
+        return False
+    tables = []
+    for mdp in (one, other):
+        order = np.lexsort((mdp.reward, mdp.next_state, owners_of(mdp.row_start)))
+        tables.append((mdp.start, mdp.next_state[order], mdp.probability[order], mdp.reward[order]))
+    return all(np.allclose(a, b, rtol=1e-12, atol=0) for a, b in zip(*tables, strict=True))

@@ -1,0 +1,85 @@
+"""Transitions, values, Q and policies as pandas frames and as CSV."""
+
+import numpy as np
+import pandas as pd
+
+from gridmdp.arrays import Floats, Ints, Mask
+from gridmdp.grid.compiler import GridMDP
+from gridmdp.mdp.model import MDP
+from gridmdp.mdp.simulation import running_returns
+from gridmdp.mdp.solver import Solution
+
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+
+
+def transitions_frame(mdp: MDP) -> pd.DataFrame:
+    states, actions = mdp.outcome_origins()
+    names = _state_names(mdp)
+    return pd.DataFrame({
+        "state": names[states], "action": _action_names(mdp)[actions],
+        "next_state": names[mdp.next_state], "probability": mdp.probability, "reward": mdp.reward,
+    })  # fmt: skip
+
+
+def values_frame(solution: Solution) -> pd.DataFrame:
+    mdp = solution.mdp
+    return _by_state(mdp, np.arange(mdp.n_states)).assign(value=solution.precise_values)
+
+
+def q_frame(solution: Solution) -> pd.DataFrame:
+    return _by_action(solution.mdp, q=solution.q, best=solution.best_actions)
+
+
+def policy_frame(solution: Solution) -> pd.DataFrame:
+    frame = _by_action(solution.mdp, probability=solution.policy)
+    return frame[frame["probability"] > 0].reset_index(drop=True)
+
+
+def steps_frame(mdp: MDP, outcomes: Ints) -> pd.DataFrame:
+    """The steps of one episode, with its discounted return so far."""
+    origins = [mdp.origin(outcome) for outcome in outcomes]
+    return pd.DataFrame({
+        "step": np.arange(1, len(outcomes) + 1),
+        "from": [mdp.state_name(state) for state, _ in origins],
+        "action": [mdp.actions[action] for _, action in origins],
+        "to": [mdp.state_name(state) for state in mdp.next_state[outcomes].tolist()],
+        "reward": mdp.reward[outcomes],
+        "return": running_returns(mdp, outcomes)[1:],
+    })  # fmt: skip
+
+
+def write_csv(frame: pd.DataFrame) -> str:
+    """Full precision. A name that a spreadsheet would run as a formula gets an apostrophe."""
+    names = frame.select_dtypes("category")
+    safe = {column: names[column].map(_as_text) for column in names}
+    cells = {c: frame[c].astype(object).fillna("") for c in ("row", "column") if c in frame}
+    return frame.assign(**safe, **cells).to_csv(
+        index=False, na_rep="undefined", lineterminator="\n"
+    )
+
+
+def _as_text(name: str) -> str:
+    return f"'{name}" if name.startswith(FORMULA_STARTS) or name.lstrip().startswith("=") else name
+
+
+def _state_names(mdp: MDP) -> pd.Categorical:
+    return pd.Categorical([mdp.state_name(state) for state in range(mdp.n_states)])
+
+
+def _action_names(mdp: MDP) -> pd.Categorical:
+    return pd.Categorical(mdp.actions)
+
+
+def _by_state(mdp: MDP, states: Ints) -> pd.DataFrame:
+    frame = pd.DataFrame({"state": _state_names(mdp)[states]})
+    if isinstance(mdp, GridMDP):
+        cells = pd.Series(mdp.cells, dtype="Int64").reindex(states).reset_index(drop=True)
+        frame["row"], frame["column"] = cells // mdp.world.shape[1], cells % mdp.world.shape[1]
+    return frame
+
+
+def _by_action(mdp: MDP, **columns: Floats | Mask) -> pd.DataFrame:
+    """One row for each action that each state has."""
+    states, actions = np.nonzero(mdp.available)
+    frame = _by_state(mdp, states).assign(action=_action_names(mdp)[actions])
+    return frame.assign(**{name: column[states, actions] for name, column in columns.items()})

@@ -1,0 +1,191 @@
+"""The functions that `import gridmdp` offers.
+
+A `source` is a world, an MDP, or a Gymnasium environment that has `unwrapped.P`. A `policy` is
+"optimal", "uniform", "painted", or an array of action probabilities, states × actions. Pandas,
+Gymnasium and the figures are imported by the calls that need them.
+"""
+
+import io
+import os
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from gridmdp import limits
+from gridmdp.arrays import Floats
+from gridmdp.errors import InputNotice
+from gridmdp.formats import arrays, files
+from gridmdp.formats.gym_tables import from_gymnasium
+from gridmdp.grid import compiler
+from gridmdp.grid.parameters import varied
+from gridmdp.grid.world import World
+from gridmdp.mdp import learning, planning, simulation, solver
+from gridmdp.mdp.chain import Chain, checked_policy
+from gridmdp.mdp.model import MDP
+from gridmdp.mdp.policies import policy_of
+from gridmdp.mdp.thresholds import finding_thresholds
+from gridmdp.work import finish
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from gridmdp.formats.gym_env import MDPEnv
+
+Source = Any
+Policy = str | Floats
+Progress = Callable[[float], None]
+LEARNING_EPISODES = 5000
+
+
+def _silently(_: float) -> None:
+    return None
+
+
+def _warn(notice: str) -> None:
+    warnings.warn(notice, InputNotice, stacklevel=2)
+
+
+def load(path: str | os.PathLike[str], notify: Callable[[str], None] = _warn) -> World | MDP:
+    """Open a world file, an MDP file, or a map as text or CSV."""
+    return files.read_file(files.read_bytes(Path(path)), os.fspath(path), notify)
+
+
+def loads(text: str) -> World | MDP:
+    """The same as `load`, from a string."""
+    return files.read_file(text.encode(errors="replace"), "text", _warn)
+
+
+def compile_world(source: Source) -> MDP:
+    """The MDP of any source, so that whatever `load` returns will do."""
+    if isinstance(source, World):
+        return compiler.compile_world(source)
+    return source if isinstance(source, MDP) else from_gymnasium(source)
+
+
+def solve(source: Source, tolerance: float = solver.TOLERANCE) -> solver.Solution:
+    """The optimal values, to within `tolerance`, and the optimal policy."""
+    return solver.solve(compile_world(source), tolerance)
+
+
+def evaluate(
+    source: Source, policy: Policy, tolerance: float = solver.TOLERANCE
+) -> solver.Solution:
+    """The values of a policy."""
+    mdp = compile_world(source)
+    return solver.evaluate(mdp, policy_of(mdp, policy), tolerance)
+
+
+def sweep(source: Source, sweeps: int, policy: Policy | None = None) -> Floats:
+    """The values after this many synchronous sweeps of value iteration, or of a policy."""
+    limits.require_between(sweeps, 0, limits.SWEEPS, "sweeps")
+    mdp = compile_world(source)
+    given = None if policy is None else checked_policy(mdp, policy_of(mdp, policy))
+    return planning.value_iteration(mdp, np.zeros(mdp.n_states), sweeps, given)
+
+
+def simulate(
+    source: Source, policy: Policy = "optimal", episodes: int = 1000, seed: int = 0,
+    max_steps: int = simulation.MAX_STEPS, progress: Progress = _silently,
+) -> simulation.Episodes:  # fmt: skip
+    mdp = compile_world(source)
+    return finish(
+        simulation.simulating(mdp, policy_of(mdp, policy), episodes, seed, max_steps), progress
+    )
+
+
+def chain(source: Source, policy: Policy = "optimal") -> Chain:
+    """The Markov chain that a policy makes."""
+    mdp = compile_world(source)
+    return Chain(mdp, policy_of(mdp, policy))
+
+
+def thresholds(
+    source: Source, vary: str, low: float, high: float, progress: Progress = _silently
+) -> list[float]:
+    """Every value of "gamma", "step_reward" or "slip" in a range at which the best actions change."""
+    mdp = compile_world(source)
+    found = finish(finding_thresholds(lambda value: varied(mdp, vary, value), low, high), progress)
+    return [threshold.value for threshold in found]
+
+
+def learn(
+    source: Source, algorithm: str = "q-learning", episodes: int = LEARNING_EPISODES,
+    policy: Policy | None = None, progress: Progress = _silently, **settings: float,
+) -> learning.Learner:  # fmt: skip
+    """Learn from sampled steps. With a policy, td0 and monte-carlo evaluate it instead."""
+    mdp = compile_world(source)
+    policy = "optimal" if policy is None and algorithm == "td0" else policy
+    given = None if policy is None else policy_of(mdp, policy)
+    learner = learning.beginner(
+        mdp, learning.Settings.parse({"algorithm": algorithm} | settings), given
+    )
+    return finish(learning.training(learner, episodes), progress)
+
+
+def export(
+    source: Source,
+    to: str = "mdp",
+    policy: str = "optimal",
+    sweeps: int | None = None,
+    blank: bool = False,
+) -> bytes:
+    """A file's contents, in any format of `gridmdp export --to`."""
+    from gridmdp.views import exports
+
+    return b"".join(
+        exports.export(
+            exports.format_for(to), exports.order_for(compile_world(source), policy, sweeps, blank)
+        )
+    )
+
+
+class Frames(NamedTuple):
+    values: "pd.DataFrame"
+    q: "pd.DataFrame"
+    policy: "pd.DataFrame"
+
+
+def to_frames(solution: solver.Solution) -> Frames:
+    from gridmdp.formats import tables
+
+    return Frames(
+        tables.values_frame(solution), tables.q_frame(solution), tables.policy_frame(solution)
+    )
+
+
+def to_quantecon(source: Source) -> tuple[Any, ...]:
+    """The arguments of QuantEcon's `DiscreteDP`."""
+    return arrays.to_quantecon(compile_world(source))
+
+
+def to_mdptoolbox(source: Source) -> tuple[Any, Floats]:
+    """`(P, R)` as pymdptoolbox takes them."""
+    return arrays.to_mdptoolbox(compile_world(source))
+
+
+def to_gymnasium(source: Source, render_mode: str | None = None) -> "MDPEnv":
+    """A Gymnasium environment. This needs the `gymnasium` extra."""
+    from gymnasium.envs.registration import EnvSpec
+    from PIL import Image
+
+    from gridmdp.formats.drawing import write_png
+    from gridmdp.formats.gym_env import MDPEnv
+    from gridmdp.views.board import Board
+    from gridmdp.views.figure import draw_blank
+
+    mdp = compile_world(source)
+
+    def picture(state: int) -> Any:
+        png = write_png(draw_blank(Board(mdp), state), zoom=1)
+        return np.array(Image.open(io.BytesIO(png)).convert("RGB"))
+
+    def make(render_mode: str | None = None) -> MDPEnv:
+        return MDPEnv(mdp, picture, render_mode)
+
+    make.metadata = MDPEnv.metadata  # type: ignore[attr-defined]
+    env = make(render_mode)
+    env.spec = EnvSpec("gridmdp-v0", make, kwargs={"render_mode": render_mode})
+    return env

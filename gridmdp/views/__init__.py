@@ -1,0 +1,1 @@
+"""(document, what is on show) → scene. One module for each view, and no Streamlit."""

@@ -1,0 +1,338 @@
+"""A view as a drawing for handouts, in the page's light theme."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from gridmdp import limits
+from gridmdp.errors import InputError
+from gridmdp.formats.drawing import Drawing, Label, Shape, path_of
+from gridmdp.formats.numbers import percent, readable
+from gridmdp.grid.compiler import GridMDP
+from gridmdp.grid.tiles import (
+    VECTORS,
+    Goal,
+    Hazard,
+    Portal,
+    River,
+    Slip,
+    Tile,
+    Wall,
+    Wind,
+    is_plain,
+)
+from gridmdp.grid.world import World
+from gridmdp.mdp.solver import Solution
+from gridmdp.views.planner import final_arrows
+from gridmdp.views.board import ACTING, TERMINAL, Board
+from gridmdp.views.diagram import TEXT_SIZE, ellipse
+from gridmdp.views.look import COLOURS, LOOK, cell_text, glyph, heat, ink_on
+from gridmdp.views.scene import Data, Frame, Scale, value_scale
+from gridmdp.views.view import View
+
+Part = Shape | Label
+MARGIN, FOOTER = 8, 34
+LARGEST_CELL, WIDEST = 72, 1200
+SMALLEST_GLYPH_CELL, THUMBNAIL_CELL = 9, 24
+TURNS = {name: math.atan2(across, -down) for name, (down, across) in VECTORS.items()}
+
+
+class Spot(NamedTuple):
+    """A cell's centre and size."""
+
+    x: float
+    y: float
+    size: float
+
+
+def draw_view(view: View, step: int | None) -> Drawing:
+    layers = view.board.place(view.backdrop()) | view.board.place(view.frame(step))
+    when = "" if step is None else f"{view.unit.capitalize()} {step}"
+    return _draw(view.board, layers, view.scale(), when)
+
+
+def draw_solution(solution: Solution, thumbnail: bool = False) -> Drawing:
+    board, values = Board(solution.mdp), solution.precise_values
+    layers = board.place(Frame(values, final_arrows(solution)))
+    return _draw(
+        board, layers, value_scale(values[~solution.mdp.terminal]), None if thumbnail else ""
+    )
+
+
+def draw_blank(board: Board, agent: int | None = None) -> Drawing:
+    frame = Frame(agents=None if agent is None else np.array([agent]))
+    return _draw(board, board.place(frame), value_scale(np.zeros(1)), "")
+
+
+def draw_slip(slip: Slip) -> Drawing:
+    """Where a move north can go. Its colours read on both themes."""
+    parts: list[Part] = []
+    for chance, way in (
+        (slip.intended, "N"),
+        (slip.left, "W"),
+        (slip.right, "E"),
+        (slip.back, "S"),
+        (slip.stay, "stay"),
+    ):
+        down, across = VECTORS[way]
+        colour = "#4a80ee" if way == "N" else "#7c8698"
+        x, y = 48 + 7 * across, 48 + 7 * down
+        path = glyph("stay" if way == "stay" else "spoke", x, y, 42 + 26 * chance, TURNS[way])
+        parts.append(Shape(path, colour, opacity=1 if chance else 0.2))
+        if chance:
+            x, y = {"N": (48, 7), "S": (48, 87), "stay": (73, 69)}.get(way, (48 + 29 * across, 33))
+            parts.append(Label(x, y, percent(chance), 13, colour, bold=True))
+    return Drawing(96, 96, "Where a move north can go", parts)
+
+
+def _draw(board: Board, layers: Data, scale: Scale, when: str | None) -> Drawing:
+    """`when` heads the legend. With None there is no legend, and cells are too small for numbers."""
+    mdp, described = board.mdp, board.describe()
+    if board.kind == "table":
+        raise InputError(
+            f"Only worlds, and MDPs of up to {limits.DIAGRAM_STATES} states, have a figure."
+        )
+    if isinstance(mdp, GridMDP) and board.kind == "grid":
+        rows, columns = mdp.world.shape
+        limits.require_at_most(
+            max(rows, columns), limits.FIGURE_SIDE, "cells along one side for a figure"
+        )
+        size = THUMBNAIL_CELL if when is None else min(LARGEST_CELL, WIDEST // max(rows, columns))
+        width, height = columns * size + 2 * MARGIN, rows * size + 2 * MARGIN
+        spots = [
+            Spot(MARGIN + (column + 0.5) * size, MARGIN + (row + 0.5) * size, size)
+            for row, column in np.ndindex(rows, columns)
+        ]
+        parts = list(_grid(mdp.world, spots, described, layers, scale))
+    else:
+        diagram = described["diagram"]
+        width, height = diagram["width"], diagram["height"]
+        spots = [Spot(node["x"], node["y"], 50) for node in diagram["nodes"]]
+        parts = list(_diagram(diagram, layers, scale))
+    parts += _agents(spots, layers)
+    if "values" in layers and when is not None:
+        width = max(width, 300)
+        parts += _legend(scale, when, width, height)
+        height += FOOTER
+    page = Shape(_box(0, 0, width, height), COLOURS["page"])
+    return Drawing(math.ceil(width), math.ceil(height), mdp.name or "gridmdp", [page, *parts])
+
+
+def _box(left: float, top: float, width: float, height: float) -> str:
+    corners = [(left + width, top), (left + width, top + height), (left, top + height)]
+    return path_of([("M", [(left, top)]), *(("L", [corner]) for corner in corners), ("Z", [])])
+
+
+def _grid(
+    world: World, spots: list[Spot], board: Data, layers: Data, scale: Scale
+) -> Iterator[Part]:
+    size, columns = spots[0].size, world.shape[1]
+    numbered = size >= LOOK["numberCell"]
+    gap = 0.0 if size < SMALLEST_GLYPH_CELL else max(size / 36, 0.6)
+    start = world.start_cell[0] * columns + world.start_cell[1]
+    for place, spot in enumerate(spots):
+        tile, role = world.tile_at(*divmod(place, columns)), board["roles"][place]
+        valued = "values" in layers and (
+            role == ACTING or (role == TERMINAL and not scale.blank_terminals)
+        )
+        value = float(layers["values"][place]) if valued else math.nan
+        inner = size - gap * (not isinstance(tile, Wall))
+        square = _box(spot.x - inner / 2, spot.y - inner / 2, inner, inner)
+        fill = COLOURS[tile.kind] if _is_solid(tile) else heat(scale, value)
+        wedged = numbered and "q" in layers and is_plain(tile)
+        yield Shape(square, fill)
+        if isinstance(tile, River):
+            yield Shape(square, COLOURS["water"], opacity=LOOK["waterOpacity"])
+        if wedged:
+            yield from _wedges(
+                spot._replace(size=inner), board["actions"], layers["q"][place], scale
+            )
+        if size < SMALLEST_GLYPH_CELL or isinstance(tile, Wall):
+            continue
+        ink = COLOURS["onHazard"] if fill == COLOURS["hazard"] else ink_on(fill)
+        yield from _terrain(tile, spot, numbered)
+        if place == start:
+            yield Shape(glyph("corner", spot.x, spot.y, inner), COLOURS["start"])
+            yield Label(
+                spot.x - 0.38 * inner, spot.y + 0.37 * inner, "S", 0.2 * size, COLOURS["page"], True
+            )
+        if numbered and not wedged:
+            yield from _number(tile, spot, cell_text(scale, value) if valued else "", fill, ink)
+        for name, hollow in (("ghosts", True), ("arrows", False)):
+            if name in layers and is_plain(tile):
+                yield from _arrows(
+                    spot, board["actions"], layers[name][place], numbered and valued, ink, hollow
+                )
+    for place, spot in enumerate(spots):
+        if isinstance(tile := world.tile_at(*divmod(place, columns)), Portal) and len(tile.to) < 9:
+            for target in (spots[row * columns + column] for row, column in tile.to):
+                yield Shape(
+                    _line([spot, target]), stroke=COLOURS["portal"], width=size / 30, opacity=0.4
+                )
+                yield Shape(
+                    glyph("ring", target.x, target.y, 1.6 * size),
+                    stroke=COLOURS["portal"],
+                    width=size / 30,
+                )
+
+
+def _is_solid(tile: Tile) -> bool:
+    return isinstance(tile, Wall | Goal | Hazard) and not is_plain(tile)
+
+
+def _terrain(tile: Tile, spot: Spot, numbered: bool) -> Iterator[Part]:
+    x, y, size = spot
+    if isinstance(tile, River):
+        yield Shape(
+            glyph("current", x, y, size, TURNS[tile.direction]),
+            stroke=COLOURS["wave"],
+            width=size / 26,
+        )
+    if isinstance(tile, Wind):
+        for name in ("wind", "gale")[: tile.strength]:
+            yield Shape(
+                glyph(name, x, y, size, TURNS[tile.direction]),
+                stroke=COLOURS["wind"],
+                width=size / 28,
+            )
+    if numbered and is_plain(tile):
+        x, y, size = x + 0.32 * size, y - 0.33 * size, 0.42 * size
+    elif numbered:
+        y, size = y - 0.14 * size, 0.8 * size
+    if isinstance(tile, Goal):
+        yield Shape(glyph("flag", x, y, size), COLOURS["flag"])
+    if isinstance(tile, Hazard):
+        sign, bang = ("hazard", "onHazard") if is_plain(tile) else ("onHazard", "hazard")
+        yield Shape(glyph("warning", x, y, size), COLOURS[sign], COLOURS[sign], size / 16)
+        yield Shape(glyph("bang", x, y, size), stroke=COLOURS[bang], width=size / 14)
+    if isinstance(tile, Portal):
+        yield Shape(glyph("swirl", x, y, size), stroke=COLOURS["portal"], width=size / 14)
+
+
+def _number(tile: Tile, spot: Spot, text: str, fill: str, ink: str) -> Iterator[Part]:
+    x, y, size = spot
+    if not is_plain(tile):
+        reward = None if isinstance(tile, Wall) else tile.reward
+        text = text or ("" if reward is None else "+" * (reward > 0) + readable(reward))
+        y += 0.29 * size
+    elif text and isinstance(tile, River):
+        yield Shape(
+            _line([Spot(x - 0.15 * size, y, 0), Spot(x + 0.15 * size, y, 0)]),
+            stroke=fill,
+            width=0.3 * size,
+        )
+    if text:
+        yield Label(x, y, text, size * min(0.26, 1.25 / len(text)), ink, bold=True)
+
+
+def _arrows(
+    spot: Spot,
+    actions: tuple[str, ...],
+    strengths: np.ndarray,
+    numbered: bool,
+    ink: str,
+    hollow: bool,
+) -> Iterator[Part]:
+    name = (
+        "tip"
+        if numbered
+        else "arrow"
+        if np.count_nonzero(strengths) == 1 and not hollow
+        else "spoke"
+    )
+    undecided = len(actions) > 1 and strengths.min() == 255
+    for action, strength in zip(actions, strengths.tolist(), strict=True):
+        if not strength:
+            continue
+        reach = 0.14 * spot.size * (numbered and len(action) == 2)
+        x, y = spot.x + reach * math.sin(TURNS[action]), spot.y - reach * math.cos(TURNS[action])
+        path = glyph(name, x, y, spot.size, TURNS[action])
+        if action == "stay":
+            path = glyph(
+                "stay", x, y - 0.22 * spot.size * numbered, spot.size * (0.45 if numbered else 1)
+            )
+        if hollow:
+            yield Shape(path, COLOURS["page"], COLOURS["mark"], spot.size / 32)
+        else:
+            yield Shape(path, ink, opacity=0.3 if undecided else 0.2 + 0.8 * strength / 255)
+
+
+def _wedges(spot: Spot, actions: tuple[str, ...], q: np.ndarray, scale: Scale) -> Iterator[Part]:
+    x, y, size = spot
+    diagonal = any(len(action) == 2 for action in actions)
+    half = math.pi / (8 if diagonal else 4)
+    for action, value in sorted(
+        zip(actions, q.tolist(), strict=True), key=lambda pair: pair[0] == "stay"
+    ):
+        fill, turn = heat(scale, value), TURNS[action]
+        rays = [(math.sin(turn + side), -math.cos(turn + side)) for side in (-half, 0, half)]
+        rim = [
+            Spot(x + size / 2 * a / max(abs(a), abs(b)), y + size / 2 * b / max(abs(a), abs(b)), 0)
+            for a, b in rays
+        ]
+        path = ellipse(x, y, size / 6, size / 6) if action == "stay" else _line([spot, *rim]) + "Z"
+        yield Shape(path, fill, COLOURS["line"], size / 90, 0.9)
+        if not diagonal:
+            reach = 0 if action == "stay" else 0.22 * size + 0.03 * size * abs(rays[1][0])
+            yield Label(
+                x + reach * rays[1][0],
+                y + reach * rays[1][1],
+                cell_text(scale, value),
+                0.15 * size,
+                ink_on(fill),
+            )
+
+
+def _line(spots: list[Spot]) -> str:
+    return path_of(("L" if number else "M", [spot[:2]]) for number, spot in enumerate(spots))
+
+
+def _diagram(diagram: Data, layers: Data, scale: Scale) -> Iterator[Part]:
+    for edge in diagram["edges"]:
+        taken = "arrows" not in layers or layers["arrows"][edge["state"], edge["action"]] > 0
+        colour = COLOURS["ink" if taken else "faint"]
+        yield Shape(edge["path"], stroke=colour, width=1.6 if taken else 0.8)
+        yield Shape(edge["tip"], colour)
+        yield Label(edge["at"][0], edge["at"][1], edge["label"], TEXT_SIZE, colour, taken)
+    for state, node in enumerate(diagram["nodes"]):
+        x, y, rx, ry = (node[name] for name in ("x", "y", "rx", "ry"))
+        valued = "values" in layers and not (node["terminal"] and scale.blank_terminals)
+        value = float(layers["values"][state]) if valued else math.nan
+        fill = heat(scale, value)
+        yield Shape(ellipse(x, y, rx, ry), fill, COLOURS["ink"], 3 if node["start"] else 1.2)
+        if node["terminal"]:
+            yield Shape(ellipse(x, y, rx - 4, ry - 4), stroke=COLOURS["ink"], width=1.2)
+        yield Label(x, y - 8 * valued, node["name"], 14, ink_on(fill), bold=True)
+        if valued:
+            yield Label(x, y + 10, cell_text(scale, value), 14, ink_on(fill))
+
+
+def _agents(spots: list[Spot], layers: Data) -> Iterator[Part]:
+    trail = [spots[place] for place in layers.get("trail", ()) if place >= 0]
+    if len(trail) > 1:
+        yield Shape(_line(trail), stroke=COLOURS["agent"], width=trail[0].size / 14, opacity=0.55)
+    agents = layers.get("agents", ())
+    for number, place in enumerate(agents):
+        if place >= 0:
+            x, y, size = spots[place]
+            # The golden angle spreads a crowd evenly over its cell.
+            reach, angle = 0.4 * size * math.sqrt(number / len(agents)), 2.39996 * number
+            radius = max(size * max(0.2 / len(agents) ** 0.25, 0.055), 1.5)
+            dot = ellipse(x + reach * math.cos(angle), y + reach * math.sin(angle), radius, radius)
+            yield Shape(dot, COLOURS["agent"], COLOURS["page"], radius / 5)
+
+
+def _legend(scale: Scale, when: str, width: float, top: float) -> Iterator[Part]:
+    length, stripes = 150, 30
+    left = width - length - MARGIN - 14
+    for stripe, shade in enumerate(np.linspace(scale.shades[0], scale.shades[-1], stripes)):
+        colour = heat(scale, float(np.interp(shade, scale.shades, scale.knots)))
+        yield Shape(_box(left + stripe * length / stripes, top, length / stripes + 0.5, 9), colour)
+    for number, text in enumerate(scale.labels):
+        yield Label(
+            left + number * length / (len(scale.labels) - 1), top + 19, text, 12, COLOURS["faint"]
+        )
+    heading = " · ".join(filter(None, (when, scale.title)))
+    yield Label(MARGIN + 3.3 * len(heading), top + 9, heading, 13, COLOURS["ink"], bold=True)

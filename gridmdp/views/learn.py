@@ -1,0 +1,226 @@
+"""Learn: control and evaluation from experience, measured against the true answer."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from gridmdp import limits
+from gridmdp.arrays import Floats
+from gridmdp.formats.numbers import counted, readable
+from gridmdp.mdp import bellman
+from gridmdp.mdp.learning import Learner, Update
+from gridmdp.mdp.learning_curves import error_against, in_groups, repeating
+from gridmdp.mdp.solver import Solution, evaluate
+from gridmdp.views import blocks, charts
+from gridmdp.views.backup import card, factor, outcome_line
+from gridmdp.views.scene import Data, Frame, Panel, Scale, amount_scale, value_scale
+from gridmdp.views.training import CURVE_POINTS, FRESH, TrainingView
+from gridmdp.work import Work, part
+
+CONTROL = {
+    "q-learning": "Q-learning", "sarsa": "SARSA", "expected-sarsa": "Expected SARSA",
+    "monte-carlo": "Monte Carlo", "dyna-q": "Dyna-Q",
+}  # fmt: skip
+EVALUATION = {"td0": "TD(0)", "monte-carlo": "Monte Carlo"}
+MOST_COMPARED_EPISODES = 1_000_000
+
+
+class LearnView(TrainingView):
+    @property
+    def names(self) -> dict[str, str]:
+        return CONTROL if self.showing.lesson == "control" else EVALUATION
+
+    @property
+    def exact(self) -> Solution:
+        return self.study.evaluation(
+            "optimal" if self.showing.lesson == "control" else self.showing.behaviour
+        )
+
+    def truth(self) -> None:
+        return None
+
+    def frame(self, step: int | None) -> Frame:
+        learner = self.learner(step)
+        latest = ""
+        if learner.episodes:
+            ending = ", truncated" if learner.truncated[-1] else ""
+            latest = f"Latest episode: {counted(learner.steps[-1], 'step')}, return {readable(learner.returns[-1])}{ending}"
+        return self.picture(learner, latest)
+
+    def picture(self, learner: Learner, caption: str) -> Frame:
+        tried = learner.visits.any(axis=1, keepdims=True)
+        control = learner.given is None
+        values = (
+            learner.visits.sum(axis=1).astype(np.float64) if self.showing.visits else learner.values
+        )
+        wedges = (
+            learner.visits.astype(np.float64)
+            if self.showing.visits
+            else learner.q
+            if control
+            else None
+        )
+        arrows = learner.best_actions & tried if control else learner.given
+        return Frame(values, arrows, q=wedges if self.showing.wedges else None, caption=caption)
+
+    def scale(self) -> Scale:
+        if self.showing.visits:
+            return amount_scale(self.learner(None).visits.sum(axis=1) * 1.0, "Visits", "whole")
+        values = (
+            self.exact.values if self.exact.status == "converged" else self.learner(None).values
+        )
+        return value_scale(values[~self.mdp.terminal], "Estimate")
+
+    def explain(self, state: int, step: int | None) -> Data:
+        learner, exact = self.learner(step), self.exact
+        visits = counted(int(learner.visits[state].sum()), "visit")
+        summary = f"After {visits}. The true value is {readable(exact.precise_values[state])}."
+        entries = [
+            {
+                "action": action, "best": bool(learner.best_actions[state, action]), "outcomes": [],
+                "total": f"Q = {readable(learner.q[state, action])}",
+                "share": f"true {readable(exact.q[state, action])} · tried {learner.visits[state, action]:,}×",
+            }
+            for action in np.flatnonzero(self.mdp.available[state]).tolist()
+            if learner.given is None
+        ]  # fmt: skip
+        return card(self.board, state, summary, entries, f"V ≈ {readable(learner.values[state])}")
+
+    def controls(self) -> list[Data]:
+        control, showing = self.control, self.showing
+        is_control = showing.lesson == "control"
+        exploration = [
+            control.number("learner.epsilon", "First ε", 0, 1, 0.05),
+            control.number("learner.final_epsilon", "Final ε", 0, 1, 0.05),
+            control.number("learner.epsilon_decay", "ε decay per episode", 0, 1, 0.001),
+            control.number("learner.planning_steps", "Dyna planning steps", 0, 200),
+        ]
+        settings = blocks.rare(
+            "Settings",
+            control.number("learner.step_size", "Step size α", 0.0001, 1, 0.05, blank="shrinking"),
+            *(exploration if is_control else []),
+            control.number(
+                "learner.initial_q",
+                "Initial Q" if is_control else "Initial V",
+                -limits.REWARD,
+                limits.REWARD,
+                0.1,
+            ),
+            *self.run_controls(),
+        )
+        algorithm = control.menu(
+            "learner.algorithm",
+            "Algorithm",
+            self.names,
+            value=self.settings.algorithm,
+            resets=FRESH,
+        )
+        return [
+            self.lesson_tabs(),
+            *([] if is_control else [control.tabs("behaviour", "Policy", blocks.POLICIES)]),
+            blocks.row(algorithm, self.episodes_control(), settings),
+            blocks.row(self.zoom_button(), control.toggle("visits", "Show visits")),
+        ]
+
+    def zoom_button(self) -> Data:
+        return blocks.button("Single updates", does="single-updates")
+
+    def panel(self) -> Panel:
+        control, showing = self.control, self.showing
+        rivals = {"none": "the true answer"} | self.names
+        versus = control.menu("rival", "Compare with", rivals, resets={"requested": True})
+        if showing.rival not in self.names:
+            return Panel(showing.episodes, [*self._curves(), versus])
+        options = blocks.row(
+            versus, control.number("seeds", "Seeds", 2, 100),
+            control.menu("metric", "Chart", {"returns": "Return", "steps": "Steps"}),
+        )  # fmt: skip
+        if not showing.requested:
+            return Panel(
+                showing.episodes,
+                [options, blocks.button("Run the comparison", {"requested": True}, primary=True)],
+            )
+        return Panel(showing.episodes, [options, self._comparison()])
+
+    def _curves(self) -> list[Data]:
+        final, exact = self.learner(None), self.exact
+        at, errors, greedy = self.job(("curves", self.run_key, final.episodes), self._measuring)
+        traces = [charts.line(*in_groups(final.returns, 100), "return", charts.GREY)]
+        if final.given is None:
+            traces.append(charts.line(at, greedy, "greedy policy, exact"))
+        aim = "optimal" if final.given is None else "exact"
+        layout = charts.rule("y", exact.start_value, f"{aim} {readable(exact.start_value)}")
+        error = f"Error against {'Q*' if final.given is None else 'the true V'} (root mean square)"
+        cut = np.count_nonzero(final.truncated)
+        return [
+            charts.chart(
+                "Return per episode", traces, "episode", layout | {"height": 150}, follows="step"
+            ),
+            charts.chart(
+                error,
+                [charts.line(at, errors, "error")],
+                "episode",
+                {"height": 120, "yaxis": {"rangemode": "tozero"}},
+                follows="step",
+            ),
+            *(
+                [
+                    blocks.text(
+                        f"{counted(cut, 'episode')} hit the step limit, and counted as truncated."
+                    )
+                ]
+                if cut
+                else []
+            ),
+        ]
+
+    def _measuring(self) -> Work[tuple[list[int], list[float], list[float]]]:
+        at, errors, greedy = charts.thinned(self.showing.episodes, CURVE_POINTS), [], []
+        worth: dict[bytes, float] = {}
+        for episodes in at:
+            learner = self.history.at(episodes, math.inf)
+            errors.append(error_against(learner, self.exact))
+            if learner.given is None:
+                if (key := learner.q.argmax(axis=1).tobytes()) not in worth:
+                    worth[key] = evaluate(self.mdp, learner.policy).start_value
+                greedy.append(worth[key])
+            yield episodes / at[-1]
+        return at, errors, greedy
+
+    def _comparison(self) -> Data:
+        showing = self.showing
+        limits.require_at_most(
+            showing.episodes * showing.seeds, MOST_COMPARED_EPISODES, "episodes × seeds"
+        )
+        algorithms = self.settings.algorithm, showing.rival
+
+        def compare() -> Work[list[dict[str, tuple[Floats, Floats]]]]:
+            results = []
+            for number, algorithm in enumerate(algorithms):
+                settings = self.settings.model_copy(update={"algorithm": algorithm})
+                work = repeating(self.mdp, settings, showing.episodes, showing.seeds, self.given)
+                runs = yield from part(work, number / 2, (number + 1) / 2)
+                results.append(
+                    {name: in_groups(series, 60) for name, series in runs._asdict().items()}
+                )
+            return results
+
+        results = self.job(
+            ("comparison", self.run_key, algorithms, showing.episodes, showing.seeds), compare
+        )
+        traces = []
+        for algorithm, result, colour in zip(
+            algorithms, results, (charts.BLUE, charts.ORANGE), strict=True
+        ):
+            at, by_seed = result[showing.metric]
+            mean, spread = (
+                by_seed.mean(axis=0),
+                2 * by_seed.std(axis=0, ddof=1) / showing.seeds**0.5,
+            )
+            traces += [
+                charts.band(at, mean - spread, mean + spread, colour),
+                charts.line(at, mean, self.names[algorithm], colour),
+            ]
+        title = f"{'Return' if showing.metric == 'returns' else 'Steps'} per episode, ± 2 standard errors"
+        return charts.chart(title, traces, "episode", {"height": 230}, follows="step")

@@ -1,0 +1,109 @@
+"""What the Solve and Policy views share: a run on the timeline, and its true limit after it."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+
+import numpy as np
+
+from gridmdp.arrays import Floats, Mask
+from gridmdp.formats.numbers import counted
+from gridmdp.mdp.solver import Solution
+from gridmdp.views import blocks, charts
+from gridmdp.views.backup import bellman_backup, card
+from gridmdp.views.runs import SHOWN_WHILE_DIVERGING, Approach, Run
+from gridmdp.views.scene import Data, Frame, Scale, value_scale
+from gridmdp.views.view import View
+
+ENDINGS = {
+    "converges": "Within 1e−6 of the true values after {steps}.",
+    "diverges": "This run diverges: some values grow without limit, so it never finishes.",
+    "settles elsewhere": (
+        "After {steps} this run settles on other numbers than the true values. At γ = 1 it can: "
+        "waiting may be free, and a sweep's horizon rewards a grab at the last moment."
+    ),
+    "oscillates": "This run goes round in a cycle for ever. The true values are its average.",
+    "too slow": "Still short of the true values after {steps}, where the timeline stops.",
+}
+
+
+class PlannerView(View):
+    unit = "sweep"
+    limit = "Solved"
+
+    @abstractmethod
+    def truth(self) -> Solution: ...
+
+    @abstractmethod
+    def run(self) -> Run: ...
+
+    def scale(self) -> Scale:
+        truth = self.truth()
+        values = truth.precise_values[~self.mdp.terminal]
+        if self.showing.step is not None and not np.isfinite(values).all():
+            values = self.run().values(SHOWN_WHILE_DIVERGING, self.deadline)
+        return value_scale(values)
+
+    def frame(self, step: int | None) -> Frame:
+        truth, wedges = self.truth(), self.showing.wedges
+        if step is None:
+            return Frame(truth.precise_values, final_arrows(truth), q=truth.q if wedges else None)
+        run = self.run()
+        return Frame(
+            arrows=run.arrows(step, self.deadline),
+            values=run.values(step, self.deadline),
+            q=run.q(step, self.deadline) if wedges else None,
+            caption="Diverging: some values grow without limit"
+            if truth.status == "diverges"
+            else "",
+        )
+
+    def explain(self, state: int, step: int | None) -> Data:
+        truth = self.truth()
+        taking = "Best action" if truth.given is None else "Average by π"
+        if step is None:
+            summary = f"{taking}: chance × (reward + γ × next value)"
+            return bellman_backup(self.board, state, truth.precise_values, summary, truth.given)
+        if step == 0:
+            return card(self.board, state, "Every value starts at zero.", [], "V = 0")
+        summary = f"{taking}: chance × (reward + γ × value at sweep {step - 1})"
+        inputs = self.run().inputs(state, step, self.deadline)
+        return bellman_backup(self.board, state, inputs, summary, truth.given)
+
+    def approach(self, run: Run) -> Approach:
+        return self.job(("approach", run.name, run.truth.given is None), run.approaching)
+
+    def convergence(self, runs: Sequence[Run]) -> list[Data]:
+        """The chart of these runs, and a sentence on the first."""
+        approaches = [self.approach(run) for run in runs]
+        diverges = self.truth().status == "diverges"
+        traces = []
+        for run, approach, colour in zip(
+            runs, approaches, (charts.BLUE, charts.ORANGE, charts.GREEN), strict=False
+        ):
+            series = approach.sizes if diverges else approach.errors
+            steps = charts.thinned(len(series) - 1)
+            traces.append(
+                charts.line(steps, [max(series[step], 1e-7) for step in steps], run.name, colour)
+            )
+        title = "Largest value, in size" if diverges else "Largest error"
+        layout = {} if diverges else charts.logarithmic()
+        sentence = ENDINGS[approaches[0].ending].format(
+            steps=counted(len(approaches[0].errors) - 1, runs[0].unit)
+        )
+        follows = None if self.showing.by_cell and self.showing.view == "solve" else "step"
+        return [
+            charts.chart(title, traces, runs[0].unit, layout, follows=follows),
+            blocks.text(sentence),
+        ]
+
+
+def final_arrows(solution: Solution) -> Floats | Mask:
+    """Every action ties at ±∞. So cells at −∞ get no arrow, and cells at ∞ get the one that pays."""
+    if solution.given is not None:
+        return solution.given
+    if solution.status != "diverges":
+        return solution.best_actions
+    values = solution.values[:, None]
+    return np.where(
+        values == np.inf, solution.policy > 0, solution.best_actions & np.isfinite(values)
+    )

@@ -1,0 +1,100 @@
+"""One document with everything worked out about it so far, in a cache of bounded size."""
+
+import hashlib
+import threading
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from typing import Any, TypeVar
+
+from cachetools import LRUCache
+
+from gridmdp import limits
+from gridmdp.arrays import Floats
+from gridmdp.formats.files import read_document
+from gridmdp.formats.json_text import parse_json
+from gridmdp.grid.compiler import GridMDP, compile_world
+from gridmdp.grid.world import World
+from gridmdp.mdp.model import MDP
+from gridmdp.mdp.painted import fill_blanks
+from gridmdp.mdp.policies import PolicyName, policy_of
+from gridmdp.mdp.solver import Solution, evaluate, solve
+
+Value = TypeVar("Value")
+
+CACHE_BYTES = 600 * limits.MEGABYTE
+MOST_KEPT = 12
+
+
+class Study:
+    def __init__(self, mdp: MDP) -> None:
+        self.mdp = mdp
+        self._kept: LRUCache[Hashable, Any] = LRUCache(MOST_KEPT)
+        self._lock = threading.RLock()
+
+    def keep(self, key: Hashable, make: Callable[[], Value]) -> Value:
+        """Make something once, however many requests want it at the same moment."""
+        with self._lock:
+            if key not in self._kept:
+                self._kept[key] = make()
+            return self._kept[key]
+
+    @property
+    def solution(self) -> Solution:
+        return self.keep("solution", lambda: solve(self.mdp))
+
+    @cached_property
+    def painted(self) -> Floats:
+        return fill_blanks(self.mdp.painted, self.mdp.available)
+
+    def policy(self, name: PolicyName) -> Floats:
+        if name == "optimal":
+            return self.solution.policy
+        return self.painted if name == "painted" else policy_of(self.mdp, name)
+
+    def evaluation(self, name: PolicyName) -> Solution:
+        if name == "optimal":
+            return self.solution
+        return self.keep(("evaluation", name), lambda: evaluate(self.mdp, self.policy(name)))
+
+    def weight(self) -> int:
+        """Roughly the most bytes that this holds."""
+        outcomes = len(self.mdp.reward)
+        each_kept = min(400 * outcomes + limits.MEGABYTE // 4, 25 * limits.MEGABYTE)
+        return min(80 * outcomes + max(len(self._kept), 3) * each_kept, CACHE_BYTES // 2)
+
+
+# Keys are hashes of whole documents, so a visitor can only be given what they sent.
+_studies: LRUCache[Hashable, Study] = LRUCache(CACHE_BYTES, getsizeof=Study.weight)
+_studies_lock = threading.Lock()
+
+
+def shared_study(text: bytes, make: Callable[[], MDP]) -> Study:
+    key = hashlib.sha256(text).digest()
+    with _studies_lock:
+        study = _studies.get(key)
+    study = study or Study(make())
+    with _studies_lock:
+        _studies[key] = study = _studies.get(key, study)  # Storing it again weighs it again.
+    return study
+
+
+def study_of(document: bytes) -> Study:
+    def make() -> MDP:
+        return for_page(read_document(parse_json(document), lambda _: None, limits.PAGE_OUTCOMES))
+
+    return shared_study(document, make)
+
+
+def for_page(opened: World | MDP) -> MDP:
+    """The MDP of a document that is within the page's limits."""
+    world = opened.world if isinstance(opened, GridMDP) else opened
+    if isinstance(world, World):
+        limits.require_at_most(world.shape[0], limits.PAGE_SIDE, "rows for the page")
+        limits.require_at_most(world.shape[1], limits.PAGE_SIDE, "columns for the page")
+        return opened if isinstance(opened, MDP) else compile_world(world, limits.PAGE_OUTCOMES)
+    limits.require_at_most(world.n_states, limits.PAGE_STATES, "states for the page")
+    limits.require_at_most(len(world.reward), limits.PAGE_TRANSITIONS, "transitions for the page")
+    limits.require_at_most(
+        world.available.size, limits.PAGE_STATE_ACTIONS, "states × actions for the page"
+    )
+    return world
