@@ -36,7 +36,9 @@ class Controls:
     def number(
         self, key: str, label: str, low: float, high: float, step: float = 1, **details: Any
     ) -> Data:
-        return self._control("number", key, label, min=low, max=high, step=step, **details)
+        """A step of exactly 1 allows whole numbers only."""
+        limits = {"min": low, "max": high, "step": step, "whole": step == 1}
+        return self._control("number", key, label, **limits, **details)
 
 
 def button(label: str, sets: Data | None = None, does: str | None = None, **details: Any) -> Data:

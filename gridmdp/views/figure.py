@@ -153,6 +153,9 @@ def _grid(
             continue
         ink = COLOURS["onHazard"] if fill == COLOURS["hazard"] else ink_on(fill)
         yield from _terrain(tile, spot, numbered)
+        if (turn := _bridge_turn(world, *divmod(place, columns))) is not None:
+            rails = glyph("rails", spot.x, spot.y, inner, turn)
+            yield Shape(rails, stroke=COLOURS["rail"], width=size / 13)
         if place == start:
             yield Shape(glyph("corner", spot.x, spot.y, inner), COLOURS["start"])
             yield Label(
@@ -176,6 +179,17 @@ def _grid(
                     stroke=COLOURS["portal"],
                     width=size / 30,
                 )
+
+
+def _bridge_turn(world: World, row: int, column: int) -> float | None:
+    """Floor that a river runs in to and out of gets rails. It is still just floor."""
+    rows, columns = world.shape
+    for ways, (down, across), turn in ((("N", "S"), (1, 0), 0), (("E", "W"), (0, 1), math.pi / 2)):
+        if down <= row < rows - down and across <= column < columns - across:
+            sides = (world.tile_at(row + way * down, column + way * across) for way in (-1, 1))
+            if all(isinstance(tile, River) and tile.direction in ways for tile in sides):
+                return turn if world.tile_at(row, column).kind == "floor" else None
+    return None
 
 
 def _is_solid(tile: Tile) -> bool:
@@ -224,7 +238,7 @@ def _number(tile: Tile, spot: Spot, text: str, fill: str, ink: str) -> Iterator[
             width=0.3 * size,
         )
     if text:
-        yield Label(x, y, text, size * min(0.26, 1.25 / len(text)), ink, bold=True)
+        yield Label(x, y, text, size * min(0.24, 1.14 / len(text)), ink, bold=True)
 
 
 def _arrows(

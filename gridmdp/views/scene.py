@@ -60,11 +60,10 @@ def value_scale(values: Floats, title: str = "Value", signed: bool = False) -> S
     finite = finite[:: len(finite) // 4000 + 1]
     negative, positive = _side(-finite[finite < 0]), _side(finite[finite > 0])
     if negative and positive:
-        # A side that is next to nothing beside the other stays pale.
-        negative[-1], positive[-1] = (
-            max(negative[-1], positive[-1] / 10),
-            max(positive[-1], negative[-1] / 10),
-        )
+        # The smaller side is paler, but never so pale that its own differences vanish.
+        small, large = sorted((negative, positive), key=lambda side: side[-1])
+        stretch = min(max(large[-1] / small[-1] / 2, 1), 3)
+        small[:] = [knot * stretch for knot in small]
     if not negative and not positive:
         positive = [0.5, 1.0]
     knots = [-knot for knot in negative[::-1]] + [0.0] + positive

@@ -1,0 +1,8 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: [".venv/"] },
+  js.configs.recommended,
+  { files: ["gridmdp/**/*.js"], languageOptions: { globals: globals.browser } },
+];

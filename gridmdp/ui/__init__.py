@@ -1,0 +1,1 @@
+"""The page and its server. Only this package imports Streamlit."""

@@ -1,0 +1,21 @@
+"""The Streamlit page: a sidebar for files and rules, beside the canvas."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from gridmdp.ui import bridge, opening, rules
+
+WEB = Path(__file__).parent / "web"
+LOGO = (WEB / "logo.svg").read_text("utf-8")
+STYLE = (WEB / "style" / "page.css").read_text("utf-8")
+
+
+def page() -> None:
+    st.set_page_config("gridmdp", LOGO, layout="wide", initial_sidebar_state=264)
+    st.html(f"<style>{STYLE}</style>")
+    st.logo(LOGO, size="medium")
+    with st.sidebar:
+        opening.show()
+        rules.show()
+    bridge.show_canvas()

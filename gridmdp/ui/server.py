@@ -1,0 +1,119 @@
+"""The routes that the canvas uses, beside Streamlit's own."""
+
+import gc
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from starlette.concurrency import run_in_threadpool
+from starlette.middleware import Middleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.routing import Route
+
+from gridmdp import limits
+from gridmdp.errors import InputError
+from gridmdp.examples import OPENING, example
+from gridmdp.grid.tiles import BUILT_IN, VECTORS
+from gridmdp.grid.world import World
+from gridmdp.mdp.model import MDP
+from gridmdp.ui import answers, warm_up
+from gridmdp.ui.guard import OwnPagesOnly
+from gridmdp.ui.wire import pack
+from gridmdp.views.exports import FORMATS
+from gridmdp.views.look import LOOK
+
+WEB = Path(__file__).parent / "web"
+MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+FRESH = {"Cache-Control": "no-cache"}
+
+
+def server_parts(opening: World | MDP | None = None) -> dict[str, Any]:
+    """The keyword arguments of `st.App`. `opening` is what a new tab shows."""
+    setup = {
+        "opening": answers.document_of(opening or example(OPENING)),
+        "builtIn": {key: tile.model_dump(exclude_none=True) for key, tile in BUILT_IN.items()},
+        "vectors": VECTORS,
+        "look": LOOK,
+        "formats": [
+            {"name": name, "label": f.label, "group": f.group, "ending": f.ending}
+            for name, f in FORMATS.items()
+        ],
+        "limits": {
+            "reward": limits.REWARD,
+            "tiles": limits.TILES,
+            "side": limits.PAGE_SIDE,
+            "moves": limits.PAGE_STEPS,
+        },
+    }
+    # Only these exact files are served, so no request can name a path.
+    files = {
+        path.relative_to(WEB).as_posix(): path
+        for path in WEB.rglob("*")
+        if path.suffix in MEDIA_TYPES
+    }
+    plotly = find_spec("plotly")
+    assert plotly and plotly.origin
+    files["plotly.js"] = Path(plotly.origin).parent / "package_data" / "plotly.min.js"
+
+    async def send_file(request: Request) -> Response:
+        name = request.path_params["name"]
+        if name == "setup.json":
+            return JSONResponse(setup, headers=FRESH)
+        if name not in files:
+            return Response(status_code=404)
+        path = files[name]
+        response = FileResponse(
+            path, media_type=MEDIA_TYPES[path.suffix], headers=FRESH, stat_result=path.stat()
+        )
+        unchanged = request.headers.get("if-none-match") == response.headers["etag"]
+        return Response(status_code=304) if unchanged else response
+
+    base = f"/{st.get_option('server.baseUrlPath')}".rstrip("/")
+    return {
+        "routes": [
+            Route(f"{base}/gridmdp/ask", _ask, methods=["POST"]),
+            Route(f"{base}/gridmdp/{{name:path}}", send_file),
+        ],
+        "middleware": [Middleware(OwnPagesOnly)],
+        "lifespan": _lifespan,
+    }
+
+
+@asynccontextmanager
+async def _lifespan(_: object) -> AsyncIterator[None]:
+    gc.freeze()  # Imported modules never become garbage, and scanning them would pause edits.
+    with warm_up.in_background():
+        yield
+
+
+async def _ask(request: Request) -> Response:
+    try:
+        message = await _read_body(request)
+        body = await run_in_threadpool(lambda: pack(answers.answer(message)))
+    except ClientDisconnect:
+        body = b""
+    except InputError as error:
+        body = pack({"error": str(error)})
+    except Exception:
+        logging.getLogger(__name__).exception("Could not answer the page")
+        body = pack({"error": "gridmdp failed to work this out. Your drawing is safe."})
+    # Compressing would take longer than sending does.
+    return Response(
+        body, media_type="application/octet-stream", headers={"Content-Encoding": "identity"}
+    )
+
+
+async def _read_body(request: Request) -> bytes:
+    limits.require_at_most(
+        int(request.headers.get("content-length", 0)), limits.MESSAGE_BYTES, "bytes in one message"
+    )
+    body = bytearray()
+    async for piece in request.stream():
+        body += piece
+        limits.require_at_most(len(body), limits.MESSAGE_BYTES, "bytes in one message")
+    return bytes(body)

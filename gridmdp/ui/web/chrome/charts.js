@@ -1,0 +1,99 @@
+/** Draws the Plotly figures that Python describes. Plotly is large, so it loads on first use. */
+
+import { box, element, setText } from "../dom.js";
+import { seek } from "../player.js";
+import { FONT, colours } from "../stage/paints.js";
+import { select, state } from "../state.js";
+
+/** @type {Promise<any> | undefined} */
+let loading;
+
+function loadPlotly() {
+  const src = new URL("../plotly.js", import.meta.url).href;
+  return (loading ??= new Promise((resolve) => {
+    const load = () => resolve(/** @type {any} */ (window).Plotly);
+    const error = () => (loading = undefined);
+    document.head.append(element("script", { src, load, error }));
+  }));
+}
+
+/** @param {Fields} layout */
+function themed(layout) {
+  const theme = colours();
+  const rules = state.dark ? "#2a3240" : "#e7eaef";
+  return {
+    ...layout,
+    paper_bgcolor: "transparent",
+    plot_bgcolor: "transparent",
+    dragmode: false,
+    font: { family: FONT, size: 12, color: theme.faint },
+    hoverlabel: { font: { family: FONT } },
+    xaxis: { ...layout.xaxis, fixedrange: true, gridcolor: rules },
+    yaxis: { ...layout.yaxis, fixedrange: true, gridcolor: rules },
+  };
+}
+
+/** @param {Block} first @param {import("./blocks.js").Apply} apply @returns {import("./blocks.js").Widget} */
+export function chartWidget(first, apply) {
+  let [block, drawn] = [first, ""];
+  /** @type {any} */
+  const plot = element("div", { role: "img" });
+  const [title, playhead] = [element("h3"), box("playhead")];
+  const node = box("chart", title, box("plot", plot, playhead));
+
+  /** Moved by hand, since asking Plotly would drop frames. */
+  function movePlayhead() {
+    const axis = plot._fullLayout?.xaxis;
+    const at = block.follows && state.frameStep !== null && axis ? axis.l2p(state.frameStep) : NaN;
+    playhead.hidden = !(at >= -1 && at <= axis._length + 1);
+    if (playhead.hidden) return;
+    const { _offset: top, _length: height } = plot._fullLayout.yaxis;
+    Object.assign(playhead.style, {
+      transform: `translate(${axis._offset + at}px, ${top}px)`,
+      height: `${height}px`,
+    });
+  }
+
+  function pick(/** @type {any} */ { points: [point] }) {
+    if (block.picks === "threshold") apply({ threshold: point.x, step: null });
+    else if (block.picks === "selected")
+      select(block.places[point.y] < 0 ? null : block.places[point.y]);
+    else if (block.follows) seek(Math.round(point.x));
+  }
+
+  async function draw() {
+    const plotly = await loadPlotly();
+    const wanted = JSON.stringify([block.figure, state.dark, node.clientWidth]);
+    if (!node.clientWidth || wanted === drawn) return;
+    const isNew = !drawn;
+    drawn = wanted;
+    const { data, layout } = structuredClone(block.figure);
+    await plotly.react(
+      plot,
+      data,
+      { ...themed(layout), width: node.clientWidth },
+      { displayModeBar: false },
+    );
+    if (isNew) plot.on?.("plotly_click", pick);
+    movePlayhead();
+  }
+
+  const resizing = new ResizeObserver(draw);
+  resizing.observe(node);
+  node.addEventListener("step", movePlayhead);
+  node.addEventListener(
+    "discard",
+    async () => (resizing.disconnect(), (await loadPlotly()).purge(plot)),
+  );
+  playhead.hidden = true;
+  return {
+    node,
+    refresh(latest) {
+      block = latest;
+      setText(title, block.title);
+      plot.setAttribute("aria-label", `Chart: ${block.title}`);
+      plot.style.height = `${block.figure.layout.height}px`;
+      draw();
+    },
+  };
+}

@@ -1,0 +1,240 @@
+/** Share, Export, Recent and Shortcuts. */
+
+import { forget, recentDrawings } from "../document/autosave.js";
+import { BRUSHES, TOOLS } from "../document/brushes.js";
+import { open } from "../document/history.js";
+import { layoutOf } from "../document/world.js";
+import { box, button, element, fill, iconButton, setText } from "../dom.js";
+import { askUntilDone } from "../server.js";
+import { formats } from "../setup.js";
+import { colours } from "../stage/paints.js";
+import { currentWorld, state } from "../state.js";
+
+const RECENT_AT_ONCE = 12;
+
+/** @param {string} title @param {...import("../dom.js").Child} contents */
+function showDialog(title, ...contents) {
+  const heading = box(
+    "dialog-head",
+    element("h2", {}, title),
+    iconButton("close", "Close", () => dialog.close()),
+  );
+  const dialog = element(
+    "dialog",
+    {
+      "aria-label": title,
+      close: () => dialog.remove(),
+      pointerdown: (/** @type {Event} */ event) => event.target === dialog && dialog.close(),
+    },
+    box("dialog-body", heading, ...contents),
+  );
+  document.querySelector(".gm")?.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+/** @param {string} text */
+const sentence = (text) => element("p", { class: "sentence" }, text);
+
+export async function showShare() {
+  const answer = await askUntilDone("share", { name: location.origin + location.pathname });
+  if (answer.error) return void showDialog("Share", element("p", { role: "alert" }, answer.error));
+  const link = element("input", {
+    type: "text",
+    readonly: true,
+    value: answer.link,
+    "aria-label": "Link",
+    focus: () => link.select(),
+  });
+  const copy = button(
+    "Copy",
+    async () => {
+      link.select();
+      // The clipboard API is missing on plain HTTP, which is how a room is served.
+      if (navigator.clipboard) await navigator.clipboard.writeText(answer.link);
+      else document.execCommand("copy");
+      setText(copy, "Copied");
+    },
+    { class: "button primary" },
+  );
+  const local = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+  showDialog(
+    "Share",
+    sentence(
+      "The link holds the whole drawing and what is on show. Nothing is stored on the server.",
+    ),
+    box("row", link, copy),
+    answer.code
+      ? element("img", { class: "code", src: answer.code, alt: "QR code of the link" })
+      : sentence("This drawing is too large for a QR code."),
+    local &&
+      sentence(
+        "This address works for people who run gridmdp on their own machine. To serve a room, start it with --host.",
+      ),
+  );
+}
+
+export function showExport() {
+  const blank = element("input", { type: "checkbox" });
+  const sweeps = element("input", {
+    type: "number",
+    min: 1,
+    value: String(
+      state.showing.view === "solve" && state.showing.step ? Math.min(state.showing.step, 20) : 3,
+    ),
+  });
+  const outcome = element("p", { class: "outcome", role: "status" });
+  /** @type {Record<string, HTMLElement>} */
+  const extras = {
+    "The answer": element("label", { class: "field" }, "Sweeps worked in the key", sweeps),
+    "The picture": element("label", { class: "toggle" }, blank, "Blank, for a handout"),
+  };
+
+  async function download(/** @type {string} */ name) {
+    setText(outcome, "Preparing…");
+    const answer = await askUntilDone("export", {
+      name,
+      blank: blank.checked,
+      sweeps: name === "key" ? Number(sweeps.value) : null,
+    });
+    setText(outcome, answer.error ?? "");
+    if (answer.error) return;
+    const stem =
+      (state.document.name ?? "")
+        .toLowerCase()
+        .match(/[\p{L}\p{N}]+/gu)
+        ?.join("-")
+        .slice(0, 60) ?? "gridmdp";
+    const href = URL.createObjectURL(new Blob([answer.contents], { type: answer.type }));
+    element("a", { href, download: stem + answer.ending }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  }
+
+  const offered = formats.filter(
+    ({ name }) => name !== "world" || currentWorld() || "world" in state.document,
+  );
+  const groups = [...new Set(offered.map(({ group }) => group))].map((group) => {
+    const choices = offered
+      .filter((format) => format.group === group)
+      .map(({ name, label, ending }) =>
+        element(
+          "button",
+          { class: "format", click: () => download(name) },
+          element("b", {}, label),
+          element("small", {}, ending.slice(ending.lastIndexOf("."))),
+        ),
+      );
+    return element(
+      "section",
+      {},
+      box("group-head", element("h3", {}, group), extras[group]),
+      box("formats", ...choices),
+    );
+  });
+  showDialog("Export", ...groups, outcome);
+}
+
+/** @param {Doc} doc */
+function thumbnail(doc) {
+  if (!("map" in doc)) return box("thumbnail", `${doc.states.length} states`);
+  const [{ rows, columns, tiles }, theme] = [layoutOf(doc), colours()];
+  const canvas = element("canvas", {
+    class: "thumbnail",
+    width: columns,
+    height: rows,
+    "aria-hidden": true,
+  });
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  tiles.forEach(({ kind }, place) => {
+    context.fillStyle = theme[kind === "river" ? "water" : kind];
+    context.fillRect(place % columns, Math.floor(place / columns), 1, 1);
+  });
+  return canvas;
+}
+
+export async function showRecent() {
+  const drawings = await recentDrawings();
+  const list = box("recent");
+  const older = button("Show older", showMore);
+  const dialog = showDialog(
+    "Recent drawings",
+    sentence(
+      drawings.length
+        ? "Kept in this browser, from every tab."
+        : "Nothing yet. Whatever you draw is kept here.",
+    ),
+    list,
+    older,
+  );
+
+  function showMore() {
+    for (const { id, document, time = 0 } of drawings.splice(0, RECENT_AT_ONCE)) {
+      const when =
+        id === state.id
+          ? "On show"
+          : new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+      const choose = () => (dialog.close(), id === state.id || open(document));
+      const entry = box(
+        "entry",
+        element(
+          "button",
+          { class: "format", click: choose },
+          thumbnail(document),
+          element("b", {}, document.name || "Untitled"),
+          element("small", {}, when),
+        ),
+      );
+      const remove = () =>
+        fill(
+          entry,
+          button("Delete for good", async () => (await forget(id), entry.remove())),
+          button("Keep", () => fill(entry, ...parts)),
+        );
+      if (id !== state.id)
+        entry.append(iconButton("close", `Delete ${document.name || "Untitled"}`, remove));
+      const parts = [...entry.children];
+      list.append(entry);
+    }
+    older.hidden = !drawings.length;
+  }
+  showMore();
+}
+
+export function showHelp() {
+  const named = (/** @type {Record<string, {key: string, label: string}>} */ things) =>
+    Object.values(things).map(({ key, label }) => [key.toUpperCase(), label]);
+  const groups = {
+    Brushes: named(BRUSHES),
+    Tools: [...named(TOOLS), ["Right click", "Inspect a cell"], ["+ − 0", "Zoom in, out, fit"]],
+    "On the grid": [
+      ["Arrows", "Move the cursor"],
+      ["Enter", "Use the tool there"],
+      ["Shift + arrows", "Drag the brush"],
+      ["Ctrl + Z", "Undo"],
+      ["Ctrl + Y", "Redo"],
+      ["Esc", "Deselect"],
+    ],
+    Showing: [
+      ["1 to 5", "Views"],
+      ["Space", "Play or pause"],
+      ["Page Up, Down", "Step"],
+      ["Home, End", "First, last step"],
+      ["Q", "Q wedges"],
+      ["D", "Hide values"],
+      ["Z", "Present"],
+    ],
+  };
+  const sections = Object.entries(groups).map(([title, keys]) =>
+    element(
+      "section",
+      {},
+      element("h3", {}, title),
+      ...keys.map(([key, meaning]) => box("shortcut", meaning, element("kbd", {}, key))),
+    ),
+  );
+  showDialog(
+    "Shortcuts",
+    box("shortcuts", ...sections),
+    sentence("In Present, the arrows and Space step. While driving, the arrows move the agent."),
+  );
+}

@@ -1,0 +1,74 @@
+/** The views, the drawing's name, and what applies to the whole document. */
+
+import { VIEWS, present, switchView } from "../actions.js";
+import { canRedo, canUndo, edit, redo, undo } from "../document/history.js";
+import { box, button, element, iconButton, popover, setText } from "../dom.js";
+import { state, watch } from "../state.js";
+import { showExport, showHelp, showRecent, showShare } from "./dialogs.js";
+
+export function header() {
+  const tabs = Object.entries(VIEWS).map(([view, label], n) => {
+    const tab = element(
+      "button",
+      { role: "tab", title: `${label} (${n + 1})`, click: () => switchView(view) },
+      label,
+    );
+    watch(["showing"], () =>
+      tab.setAttribute("aria-selected", String(state.showing.view === view)),
+    );
+    return tab;
+  });
+  const [back, forward] = [
+    iconButton("undo", "Undo", undo, "Ctrl+Z"),
+    iconButton("redo", "Redo", redo, "Ctrl+Shift+Z"),
+  ];
+  watch(["document"], () => {
+    back.disabled = !canUndo();
+    forward.disabled = !canRedo();
+  });
+  const presentButton = button("", () => present(!state.presenting), {
+    class: "button primary present",
+    title: "Present (Z)",
+  });
+  watch(["presenting"], () => setText(presentButton, state.presenting ? "Exit" : "Present"));
+  return box(
+    "header",
+    element("div", { class: "views", role: "tablist", "aria-label": "Views" }, ...tabs),
+    title(),
+    box(
+      "commands",
+      back,
+      forward,
+      iconButton("recent", "Recent drawings", showRecent),
+      iconButton("help", "Shortcuts", showHelp, "?"),
+      button("Share", showShare),
+      button("Export", showExport),
+      presentButton,
+    ),
+  );
+}
+
+function title() {
+  const label = element("span");
+  const name = element("input", {
+    type: "text",
+    change: () => edit({ ...state.document, name: name.value.toWellFormed() }),
+  });
+  const notes = element("textarea", {
+    rows: 4,
+    change: () => edit({ ...state.document, notes: notes.value.toWellFormed() }),
+  });
+  let shown = ["", ""];
+  watch(["document"], () => {
+    const texts = [state.document.name ?? "", state.document.notes ?? ""];
+    setText(label, texts[0] || "Untitled");
+    [name, notes].forEach((input, n) => texts[n] !== shown[n] && (input.value = texts[n]));
+    shown = texts;
+  });
+  const fields = box(
+    "",
+    element("label", { class: "field" }, "Name", name),
+    element("label", { class: "field" }, "Notes", notes),
+  );
+  return box("title", popover(label, fields));
+}

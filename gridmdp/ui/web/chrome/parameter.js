@@ -1,0 +1,73 @@
+/** A slider for γ, the step reward or the slip, which re-solves as it is dragged. */
+
+import { setParameter } from "../actions.js";
+import { box, element, fill } from "../dom.js";
+import { currentWorld, state, update } from "../state.js";
+import { parseNumber } from "./blocks.js";
+import { notify } from "./notices.js";
+
+const MOST_TICKS = 400;
+
+/** @param {string} name */
+function valueOf(name) {
+  if (name !== "slip") return /** @type {Fields} */ (state.document)[name] ?? 0;
+  return Object.values(currentWorld()?.slip ?? {}).reduce((sum, chance) => sum + chance, 0);
+}
+
+/** @param {Block} first @returns {Required<import("./blocks.js").Widget>} */
+export function parameterWidget(first) {
+  const { name, label, min, max } = first;
+  let [block, gesture] = [first, {}];
+  /** Kept through a drag, since passing a total of zero would forget them. */
+  let shares = first.shares;
+
+  const slider = element("input", {
+    type: "range",
+    min,
+    max,
+    step: +((max - min) / 200).toPrecision(1),
+    "aria-label": label,
+    pointerdown: () => update({ dragging: true }),
+    lostpointercapture: () => update({ dragging: false }),
+    pointerup: () => update({ dragging: false }),
+    input: () => setParameter(name, Number(slider.value), shares, gesture),
+    change: () => (gesture = {}),
+  });
+  const typed = element("input", {
+    type: "text",
+    inputmode: min < 0 ? "text" : "decimal",
+    "aria-label": `${label}, typed`,
+    change() {
+      const value = parseNumber(typed.value);
+      if (value >= min && value <= max) return setParameter(name, value, shares);
+      notify(`${label} must be a number from ${min} to ${max}.`, { error: true });
+      typed.value = String(valueOf(name));
+    },
+  });
+  const ticks = box("ticks");
+  const node = box("parameter", element("span", {}, label), box("track", slider, ticks), typed);
+
+  let shown = NaN;
+  /** @param {Block} latest */
+  function refresh(latest) {
+    const value = valueOf(name);
+    if (value > 0) shares = latest.shares;
+    slider.value = String(value);
+    if (value !== shown) typed.value = String(+value.toPrecision(12));
+    shown = value;
+    if (latest.ticks === block.ticks && ticks.children.length) return;
+    block = latest;
+    const spaced = new Set(
+      block.ticks.map((/** @type {number} */ at) =>
+        Math.round((MOST_TICKS * (at - min)) / (max - min)),
+      ),
+    );
+    fill(
+      ticks,
+      ...[...spaced].map((at) =>
+        element("i", { style: `left: ${(100 * Number(at)) / MOST_TICKS}%` }),
+      ),
+    );
+  }
+  return { node, refresh };
+}

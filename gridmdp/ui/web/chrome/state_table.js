@@ -1,0 +1,78 @@
+/** The board for an MDP with too many states to draw: a row for each. */
+
+import { box, element, fill } from "../dom.js";
+import { cellText, rampOf, shadeOf } from "../stage/paints.js";
+import { currentWorld, isHidden, select, state, watch } from "../state.js";
+import { pager } from "./pager.js";
+
+const ROWS = 100;
+
+export function stateTable() {
+  const table = element("table");
+  const search = element("input", {
+    type: "search",
+    placeholder: "Find a state",
+    "aria-label": "Find a state",
+    input: redraw,
+  });
+  const pages = pager("states", ROWS, redraw);
+  const root = box("state-table", box("row", search, pages.node), box("scroller", table));
+
+  function redraw() {
+    const { scene, frame } = state;
+    root.hidden = Boolean(currentWorld()) || scene?.board.kind !== "table";
+    if (root.hidden || !scene) return;
+    const { names = [], actions } = scene.board;
+    const { values, arrows, agents } = frame
+      ? { ...scene.backdrop, ...frame }
+      : /** @type {Partial<Frame>} */ ({});
+    const crowd = new Map();
+    for (const place of agents ?? []) crowd.set(place, (crowd.get(place) ?? 0) + 1);
+    const wanted = search.value.toLowerCase();
+    const places = [...names.keys()].filter((place) => names[place].toLowerCase().includes(wanted));
+    // Where the agents or the probability are matters more than the order of the states.
+    if (agents) places.sort((a, b) => (crowd.get(b) ?? 0) - (crowd.get(a) ?? 0));
+    else if (values && scene.scale.style === "percent")
+      places.sort((a, b) => values[b] - values[a]);
+
+    const ramp = rampOf(scene.scale.palette);
+    const rows = pages.indices(places.length).map((n) => {
+      const place = places[n];
+      const value = values && !isHidden(place) ? values[place] : NaN;
+      const shade = shadeOf(scene.scale, value);
+      const taken = isHidden(place)
+        ? []
+        : actions.filter((_, action) => arrows?.[place * actions.length + action]);
+      return element(
+        "tr",
+        { class: place === state.showing.selected ? "current" : null },
+        element(
+          "th",
+          { scope: "row" },
+          element(
+            "button",
+            { class: "link", "data-place": place, click: () => select(place) },
+            names[place],
+          ),
+        ),
+        element(
+          "td",
+          { style: `background: ${ramp.css[shade]}; color: ${ramp.ink[shade]}` },
+          values && cellText(scene.scale, value, true),
+        ),
+        element("td", {}, scene.board.roles[place] === 2 ? "terminal" : taken.join(", ")),
+        agents && element("td", {}, String(crowd.get(place) ?? "")),
+      );
+    });
+    const titles = ["State", scene.scale.title, "Action", ...(agents ? ["Agents"] : [])];
+    const focused = table.querySelector(":focus")?.getAttribute("data-place");
+    fill(
+      table,
+      element("thead", {}, element("tr", {}, ...titles.map((title) => element("th", {}, title)))),
+      element("tbody", {}, ...rows),
+    );
+    /** @type {HTMLElement | null} */ (table.querySelector(`[data-place="${focused}"]`))?.focus();
+  }
+  watch(["scene", "frame", "showing", "revealed", "dark", "document"], redraw);
+  return root;
+}

@@ -1,0 +1,143 @@
+/** The states, actions and outcomes of an MDP, as tables to type in. */
+
+import { edit } from "../document/history.js";
+import * as tables from "../document/table.js";
+import { box, button, element, fill, iconButton } from "../dom.js";
+import { state, watch } from "../state.js";
+import { parseNumber } from "./blocks.js";
+import { notify } from "./notices.js";
+import { pager } from "./pager.js";
+
+const ROWS = 40;
+const COLUMNS = ["State", "Action", "Next state", "Probability", "Reward"];
+
+const current = () => /** @type {TableMDP} */ (state.document);
+
+/**
+ * A table whose inputs outlive an edit, so that Tab carries on to the next one.
+ * @param {string} noun @param {string[]} titles
+ * @param {{
+ *   count: () => number, read: (row: number, column: number) => string | number,
+ *   write: (row: number, column: number, value: any) => TableMDP, remove: (row: number) => TableMDP,
+ *   least: number, extra?: (row: number) => HTMLElement,
+ * }} source
+ */
+function editableTable(noun, titles, source) {
+  const body = element("tbody");
+  const pages = pager(`${noun}s`, ROWS, redraw);
+  const head = element("tr", {}, ...titles.map((title) => element("th", {}, title)), element("td"));
+  const node = element(
+    "section",
+    { "aria-label": `${noun}s` },
+    element("table", {}, element("thead", {}, head), body),
+    pages.node,
+  );
+
+  /** @param {number} row @param {number} column */
+  function cell(row, column) {
+    const input = element("input", {
+      type: "text",
+      "aria-label": `${titles[column]} of ${noun} ${row + 1}`,
+      change() {
+        const old = source.read(row, column);
+        const value =
+          typeof old === "number" ? parseNumber(input.value) : input.value.trim().toWellFormed();
+        if (value !== "" && (typeof value === "string" || Number.isFinite(value)))
+          return edit(source.write(row, column, value));
+        notify(`${titles[column]} must be ${typeof old === "number" ? "a number" : "a name"}.`, {
+          error: true,
+        });
+        input.value = String(old);
+      },
+    });
+    return element("td", {}, input);
+  }
+
+  function redraw() {
+    const rows = pages.indices(source.count());
+    if (body.dataset.rows !== String(rows)) {
+      body.dataset.rows = String(rows);
+      fill(
+        body,
+        ...rows.map((row) => {
+          const remove = iconButton("close", `Remove ${noun} ${row + 1}`, () =>
+            edit(source.remove(row)),
+          );
+          remove.disabled = source.count() <= source.least;
+          return element(
+            "tr",
+            {},
+            ...titles.map((_, column) => cell(row, column)),
+            element("td", {}, source.extra?.(row), remove),
+          );
+        }),
+      );
+    }
+    body.querySelectorAll("input").forEach((input, n) => {
+      input.value = String(source.read(rows[Math.floor(n / titles.length)], n % titles.length));
+    });
+  }
+  return { node, redraw };
+}
+
+export function tableEditor() {
+  const outcomes = editableTable("outcome", COLUMNS, {
+    least: 0,
+    count: () => current().transitions.length,
+    read(row, column) {
+      const entry = current().transitions[row][column];
+      return column === tables.ACTION
+        ? current().actions[entry]
+        : column <= tables.NEXT
+          ? current().states[entry].name
+          : entry;
+    },
+    write: (row, column, value) => tables.withOutcome(current(), row, column, value),
+    remove: (row) => tables.withoutOutcome(current(), row),
+    extra: (row) =>
+      iconButton("in", `Add an outcome below ${row + 1}`, () =>
+        edit(tables.withNewOutcome(current(), row)),
+      ),
+  });
+  const states = editableTable("state", ["Name", "Start chance"], {
+    least: 1,
+    count: () => current().states.length,
+    read: (row, column) =>
+      column
+        ? (current().start.find(([start]) => start === row)?.[1] ?? 0)
+        : current().states[row].name,
+    write: (row, column, value) =>
+      column
+        ? tables.withStart(current(), row, value)
+        : tables.withStateName(current(), row, value),
+    remove: (row) => tables.withoutState(current(), row),
+  });
+  const actions = editableTable("action", ["Name"], {
+    least: 1,
+    count: () => current().actions.length,
+    read: (row) => current().actions[row],
+    write: (row, _, name) => tables.withActionName(current(), row, name),
+    remove: (row) => tables.withoutAction(current(), row),
+  });
+  const add = button("Add an outcome", () =>
+    edit(tables.withNewOutcome(current(), current().transitions.length - 1)),
+  );
+  const hint = element(
+    "p",
+    { class: "sentence" },
+    "A new name adds a state or an action. A state with no outcomes is terminal.",
+  );
+  const titled = (/** @type {string} */ title, /** @type {HTMLElement} */ node) =>
+    box("", element("h3", {}, title), node);
+  const root = box(
+    "table-editor",
+    outcomes.node,
+    box("row", add, hint),
+    box("names", titled("States", states.node), titled("Actions", actions.node)),
+  );
+  watch(["document", "editingTable"], () => {
+    root.hidden = "map" in state.document || !state.editingTable;
+    if (!root.hidden) for (const table of [outcomes, states, actions]) table.redraw();
+  });
+  return root;
+}

@@ -1,0 +1,100 @@
+/**
+ * Never lose a drawing. Each tab keeps its own in sessionStorage, which is written at once and
+ * survives a reload. Every drawing also goes to IndexedDB, where any tab can find it later.
+ */
+
+import { opening } from "../setup.js";
+import { state, update, watch } from "../state.js";
+import { newId } from "./history.js";
+
+const TAB_DOCUMENT = "gridmdp.document";
+const TAB_ID = "gridmdp.id";
+const TAB_IS_OPEN = "gridmdp.open";
+const STORE = "drawings";
+const WHILE_DRAGGING_MS = 400;
+
+/** @type {IDBDatabase | null} */
+let database = null;
+
+/** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
+function answerOf(request) {
+  return new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+}
+
+/** @param {IDBTransactionMode} [mode] */
+function drawings(mode) {
+  if (!database) throw new Error("This browser's storage is turned off.");
+  return database.transaction(STORE, mode).objectStore(STORE);
+}
+
+/** Newest first. @returns {Promise<Saved[]>} */
+export async function recentDrawings() {
+  const all = database ? await answerOf(drawings().getAll()) : [];
+  return all.sort((a, b) => b.time - a.time);
+}
+
+/** @param {string} id */
+export const forget = (id) => answerOf(drawings("readwrite").delete(id));
+
+/** Restores this tab's drawing, and returns whether it had one. @param {(problem: string) => void} complain */
+export async function startAutosave(complain) {
+  let complained = false;
+  const fail = () => {
+    if (!complained)
+      complain("This browser will not store your drawing. Export the world file to keep it.");
+    complained = true;
+  };
+  update({ id: newId() });
+  try {
+    const request = indexedDB.open("gridmdp", 1);
+    request.onupgradeneeded = () => request.result.createObjectStore(STORE, { keyPath: "id" });
+    database = await answerOf(request);
+    await restore();
+  } catch {
+    fail();
+  }
+
+  let [saved, timer] = [state.document, 0];
+  const save = () => {
+    clearTimeout(timer);
+    timer = 0;
+    if (saved !== state.document) write((saved = state.document)).catch(fail);
+  };
+  watch(["document", "dragging"], () => {
+    if (!state.dragging) save();
+    else timer ||= setTimeout(save, WHILE_DRAGGING_MS);
+  });
+  addEventListener("pagehide", save);
+  return state.document !== opening;
+}
+
+async function restore() {
+  const id = sessionStorage.getItem(TAB_ID);
+  const text = sessionStorage.getItem(TAB_DOCUMENT);
+  // A duplicated tab inherits the flag of the one still open, and must not write over its autosave.
+  const isCopy = sessionStorage.getItem(TAB_IS_OPEN) !== null;
+  const markOpen = () => sessionStorage.setItem(TAB_IS_OPEN, "yes");
+  markOpen();
+  addEventListener("pageshow", markOpen);
+  addEventListener("pagehide", () => sessionStorage.removeItem(TAB_IS_OPEN));
+  const document = text ? JSON.parse(text) : id && (await answerOf(drawings().get(id)))?.document;
+  if (id && document) update({ document, id: isCopy ? state.id : id });
+  if (isCopy && document) await write(document);
+}
+
+/** @param {Doc} document */
+async function write(document) {
+  sessionStorage.setItem(TAB_ID, state.id);
+  try {
+    sessionStorage.setItem(TAB_DOCUMENT, JSON.stringify(document));
+  } catch {
+    sessionStorage.removeItem(TAB_DOCUMENT); // Too large for it, so a reload reads IndexedDB.
+  }
+  const store = drawings("readwrite");
+  const written = answerOf(store.put({ id: state.id, document, time: Date.now() }));
+  store.transaction.commit();
+  await written;
+}

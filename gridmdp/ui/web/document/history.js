@@ -1,0 +1,81 @@
+/** The only writer of the document, with undo and redo. */
+
+import { state, update } from "../state.js";
+
+const MOST_UNDO_STEPS = 1000;
+
+/** @type {Saved[]} */
+const past = [];
+/** @type {Saved[]} */
+let future = [];
+/** @type {object | undefined} */
+let lastGesture;
+
+export const canUndo = () => past.length > 0;
+export const canRedo = () => future.length > 0;
+export const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
+
+/**
+ * @param {Doc} document
+ * @param {object} [gesture] Edits with the same gesture make one undo step.
+ * @param {boolean} [keepsRequest] Whether work that was asked for still holds after this edit.
+ */
+export function edit(document, gesture, keepsRequest = false) {
+  if (document === state.document) return;
+  if (!gesture || gesture !== lastGesture) remember();
+  lastGesture = gesture;
+  const requested = keepsRequest && Boolean(state.showing.requested);
+  update({ document, showing: { ...fitted(state.showing, document), requested, threshold: null } });
+}
+
+/** Replace the document. The old one keeps its own autosave. @param {Doc} document @param {Showing} [showing] */
+export function open(document, showing) {
+  remember();
+  const { view, hidden, wedges, topic } = state.showing;
+  const step = ["simulate", "predict"].includes(view) ? 0 : null;
+  const fresh = { view, hidden, wedges, topic, step, selected: null };
+  const shown = showing === state.showing ? fitted(showing, document) : (showing ?? fresh);
+  update({
+    document,
+    id: newId(),
+    showing: shown,
+    frame: null,
+    card: null,
+    playing: false,
+    openPortal: null,
+  });
+}
+
+export const undo = () => travel(past, future);
+export const redo = () => travel(future, past);
+
+/** @param {Saved[]} from @param {Saved[]} to */
+function travel(from, to) {
+  const saved = state.dragging ? undefined : from.pop();
+  if (!saved) return;
+  to.push({ id: state.id, document: state.document });
+  lastGesture = undefined;
+  const showing = { ...fitted(state.showing, saved.document), requested: false, threshold: null };
+  update({ ...saved, showing, openPortal: null });
+}
+
+function remember() {
+  past.push({ id: state.id, document: state.document });
+  past.splice(0, past.length - MOST_UNDO_STEPS);
+  future = [];
+  lastGesture = undefined;
+}
+
+/** A selection means nothing on a board of another shape. @param {Showing} showing @param {Doc} document */
+function fitted(showing, document) {
+  const shapeOf = (/** @type {Doc} */ doc) =>
+    "map" in doc ? `${doc.map.length} ${[...doc.map[0]].length}` : doc.states.length;
+  return shapeOf(document) === shapeOf(state.document) ? showing : { ...showing, selected: null };
+}
+
+/** Take back the gesture under way, as if it had never begun. @param {Doc} before */
+export function retract(before) {
+  if (past.at(-1)?.document !== before || state.document === before) return;
+  past.pop();
+  update({ document: before });
+}

@@ -1,0 +1,228 @@
+/** Editing a world. Every result is a world file that Python accepts. */
+
+import { builtIn, limits } from "../setup.js";
+
+export const FLOOR = builtIn["."];
+const SPARE_CHARACTERS = "~ABCDEIJKLMNOPQRTUWXYZ0123456789abcdeijklmnopqrtuwxyz@%&*+=!?";
+
+/** @type {WeakMap<World, Layout>} */
+const layouts = new WeakMap();
+
+/** Whether the agent chooses its next move here. @param {Tile} tile */
+export function isPlain(tile) {
+  if (tile.kind === "hazard") return tile.then === "continue";
+  if (tile.kind === "portal") return !tile.to?.length;
+  return tile.kind !== "wall" && tile.kind !== "goal";
+}
+
+/** @param {World} world @returns {Layout} */
+export function layoutOf(world) {
+  const known = layouts.get(world);
+  if (known) return known;
+  const legend = new Map(Object.entries({ ...builtIn, ...world.tiles }));
+  /** @type {Tile[]} */
+  const tiles = [];
+  const marked = [];
+  for (const row of world.map) {
+    for (const character of row) {
+      if (character === "S") marked.push(tiles.length);
+      tiles.push(legend.get(character) ?? FLOOR);
+    }
+  }
+  const columns = tiles.length / world.map.length;
+  const usual =
+    marked.length === 1 && isPlain(tiles[marked[0]]) ? marked[0] : tiles.findIndex(isPlain);
+  const start = world.start ? world.start[0] * columns + world.start[1] : usual;
+  const layout = { rows: world.map.length, columns, tiles, start };
+  layouts.set(world, layout);
+  return layout;
+}
+
+/** @param {{columns: number}} layout @param {number} place @returns {Cell} */
+export const cellOf = ({ columns }, place) => [Math.floor(place / columns), place % columns];
+
+/** The same text for tiles that act the same. @param {Tile} tile */
+export function signature(tile) {
+  const slip = tile.slip && ["left", "right", "back", "stay"].map((way) => tile.slip?.[way] ?? 0);
+  const { kind, reward, direction, chance, strength, gust, then, to } = tile;
+  return JSON.stringify([kind, reward, direction, chance, strength, gust, then, to, slip]);
+}
+
+/** A world in the middle of one edit. */
+export class Draft {
+  /** @param {World} world */
+  constructor(world) {
+    const { rows, columns, tiles, start } = layoutOf(world);
+    this.world = world;
+    this.rows = rows;
+    this.columns = columns;
+    this.tiles = [...tiles];
+    this.start = start;
+    this.policy = world.policy?.flat();
+    this.plainCells = tiles.filter(isPlain).length;
+    this.changed = false;
+  }
+
+  /** The last plain cell stays, since the agent has to start somewhere. @param {number} place @param {Tile} tile */
+  paint(place, tile) {
+    const old = this.tiles[place];
+    const plainCells = this.plainCells + Number(isPlain(tile)) - Number(isPlain(old));
+    if (
+      plainCells === 0 ||
+      old === tile ||
+      (old.kind === tile.kind && signature(old) === signature(tile))
+    )
+      return;
+    this.tiles[place] = tile;
+    this.plainCells = plainCells;
+    this.changed = true;
+  }
+
+  /** @param {number} place */
+  moveStart(place) {
+    if (!isPlain(this.tiles[place])) this.paint(place, FLOOR);
+    this.changed ||= place !== this.start;
+    this.start = place;
+  }
+
+  /** @param {number} place @param {PolicyCell} choice */
+  paintPolicy(place, choice) {
+    if (
+      !isPlain(this.tiles[place]) ||
+      JSON.stringify(this.policy?.[place] ?? null) === JSON.stringify(choice)
+    )
+      return;
+    this.policy ??= Array(this.tiles.length).fill(null);
+    this.policy[place] = choice;
+    this.changed = true;
+  }
+
+  /** The edited world, or null if nothing has changed since the last call. */
+  take() {
+    if (!this.changed) return null;
+    this.changed = false;
+    return written(this.world, this, cellOf(this, this.start), this.policy);
+  }
+}
+
+/**
+ * A world with these cells, where the start and every portal target is a plain cell.
+ * @param {World} world @param {{rows: number, columns: number, tiles: Tile[]}} cells
+ * @param {Cell} wantedStart @param {PolicyCell[]} [policy]
+ * @returns {World}
+ */
+function written(world, { rows, columns, tiles: wanted }, wantedStart, policy) {
+  const isTarget = (/** @type {Cell} */ [row, column]) =>
+    row < rows && column < columns && isPlain(wanted[row * columns + column]);
+  const used = new Set(wanted);
+  const repaired = new Map(
+    [...used].map((tile) => [
+      tile,
+      tile.to && !tile.to.every(isTarget) ? { ...tile, to: tile.to.filter(isTarget) } : tile,
+    ]),
+  );
+  const tiles = wanted.map((tile) => (tile.to ? (repaired.get(tile) ?? tile) : tile));
+  const start = nearestPlain(tiles, columns, wantedStart);
+  const { characters, legend } = spell(world, [...repaired.values()]);
+  if (Object.keys(legend).length > limits.tiles) return world;
+  const letters = tiles.map((tile) => characters.get(tile));
+  const marksStart = letters[start] === "." && !legend["."];
+  if (marksStart) letters[start] = "S";
+  /** @template T @param {T[]} flat */
+  const inRows = (flat) =>
+    Array.from({ length: rows }, (_, row) => flat.slice(row * columns, (row + 1) * columns));
+  const result = {
+    ...world,
+    map: inRows(letters).map((row) => row.join("")),
+    tiles: legend,
+    start: marksStart ? undefined : cellOf({ columns }, start),
+    policy: policy?.some(Boolean) ? inRows(policy) : undefined,
+  };
+  layouts.set(result, { rows, columns, tiles, start });
+  return result;
+}
+
+/** A character for each tile: the one it had, or a built-in one, or a spare. @param {World} world @param {Tile[]} used */
+function spell(world, used) {
+  const known = Object.entries({ ...builtIn, ...world.tiles }).filter(
+    ([character]) => character !== "S",
+  );
+  const bySignature = new Map(
+    known.reverse().map(([character, tile]) => [signature(tile), character]),
+  );
+  const taken = new Set(used.map((tile) => bySignature.get(signature(tile))));
+  let spare = 0;
+  /** @type {Map<Tile, string>} */
+  const characters = new Map();
+  /** @type {Record<string, Tile>} */
+  const legend = {};
+  for (const tile of used) {
+    const key = signature(tile);
+    let character = bySignature.get(key);
+    while (!character) {
+      const candidate = SPARE_CHARACTERS[spare] ?? String.fromCodePoint(0x4e00 + spare);
+      spare++;
+      if (!taken.has(candidate) && !world.tiles?.[candidate]) character = candidate;
+    }
+    bySignature.set(key, character);
+    characters.set(tile, character);
+    if (!builtIn[character] || signature(builtIn[character]) !== key) legend[character] = tile;
+  }
+  return { characters, legend };
+}
+
+/** @param {Tile[]} tiles @param {number} columns @param {Cell} cell */
+function nearestPlain(tiles, columns, [row, column]) {
+  const own = tiles[row * columns + column];
+  if (column < columns && own && isPlain(own)) return row * columns + column;
+  let [nearest, least] = [0, Infinity];
+  tiles.forEach((tile, place) => {
+    const distance = Math.hypot(Math.floor(place / columns) - row, (place % columns) - column);
+    if (distance < least && isPlain(tile)) [nearest, least] = [place, distance];
+  });
+  return nearest;
+}
+
+/** The drawing keeps its top left corner. @param {World} world @param {number} rows @param {number} columns */
+export function resized(world, rows, columns) {
+  const old = layoutOf(world);
+  const cells = Array.from({ length: rows * columns }, (_, place) => cellOf({ columns }, place));
+  const tiles = cells.map(([row, column]) =>
+    row < old.rows && column < old.columns ? old.tiles[row * old.columns + column] : FLOOR,
+  );
+  if (!tiles.some(isPlain)) tiles[0] = FLOOR;
+  const policy = cells.map(([row, column]) => world.policy?.[row]?.[column] ?? null);
+  return written(world, { rows, columns, tiles }, cellOf(old, old.start), policy);
+}
+
+/** The same size and rules, with nothing drawn. @param {World} world */
+export function cleared(world) {
+  const layout = layoutOf(world);
+  const cells = { ...layout, tiles: layout.tiles.map(() => FLOOR) };
+  return written(
+    { ...world, name: undefined, notes: undefined, tiles: {} },
+    cells,
+    cellOf(layout, layout.start),
+  );
+}
+
+/** A painted policy loses the actions that are gone. @param {World} world @param {string[]} actions */
+export function withActions(world, actions) {
+  const keep = (/** @type {PolicyCell} */ cell) => {
+    const weights = Object.entries(weightsOf(cell));
+    const kept = weights.filter(([action]) => actions.includes(action));
+    return kept.length === weights.length ? cell : choiceOf(Object.fromEntries(kept));
+  };
+  return { ...world, actions, policy: world.policy?.map((row) => row.map(keep)) };
+}
+
+/** @param {PolicyCell | undefined} cell @returns {Record<string, number>} */
+export const weightsOf = (cell) => (typeof cell === "string" ? { [cell]: 1 } : (cell ?? {}));
+
+/** Weights as a policy cell, scaled to add up to 1. @param {Record<string, number>} weights @returns {PolicyCell} */
+export function choiceOf(weights) {
+  const used = Object.entries(weights).filter(([, weight]) => weight > 0);
+  const total = used.reduce((sum, [, weight]) => sum + weight, 0);
+  if (used.length < 2) return used[0]?.[0] ?? null;
+  return Object.fromEntries(used.map(([action, weight]) => [action, weight / total]));
+}

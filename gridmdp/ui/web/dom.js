@@ -1,0 +1,105 @@
+/** Building elements. Text always goes in as text, never as HTML. */
+
+/** @typedef {Node | string | null | undefined | false} Child */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Fields} attributes Functions are listeners, and `value` and `checked` are properties.
+ * @param {...Child} children
+ */
+export function element(tag, attributes = {}, ...children) {
+  const made = document.createElement(tag);
+  fill(made, ...children);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") made.addEventListener(name, value);
+    else if (name === "value" || name === "checked") Object.assign(made, { [name]: value });
+    else if (name.startsWith("aria-")) made.setAttribute(name, String(value));
+    else if (value !== false && value != null) made.setAttribute(name, value === true ? "" : value);
+  }
+  return made;
+}
+
+/** @param {Element} parent @param {...Child} children */
+export function fill(parent, ...children) {
+  parent.replaceChildren(.../** @type {(Node | string)[]} */ (children.filter(Boolean)));
+}
+
+/** @param {string} className @param {...Child} children */
+export const box = (className, ...children) => element("div", { class: className }, ...children);
+
+/** Setting the same text again would make a screen reader repeat it. @param {Element} target @param {string} text */
+export function setText(target, text) {
+  if (target.textContent !== text) target.textContent = text;
+}
+
+/** @type {Record<string, string>} */
+const ICONS = {
+  inspect: "M6 3l13 8.500-6 1.500-3 6z",
+  brush: "M20 4L10 14M10 14c-3-1-4 1-4.500 3S4 19.500 3 20c5 1 8-1 8.500-4.500z",
+  rectangle: "M4 6h16v12H4z",
+  fill: "M11 3l8 8-8 8-7-7 7-7M4 12h14M20 16c2 3 1 4 0 4s-2-1 0-4",
+  erase: "M9 20l-5-5L14 5l6 6-9 9zM9 10l6 6M11 20h9",
+  pick: "M14 6l4 4M16 8l3.500-3.500M15 7l-9 9-1.500 3.500L8 18l9-9",
+  pan: "M12 3v18M3 12h18M9 6l3-3 3 3M9 18l3 3 3-3M6 9l-3 3 3 3M18 9l3 3-3 3",
+  undo: "M9 5L4 10l5 5M4 10h10a5 5 0 010 10h-3",
+  redo: "M15 5l5 5-5 5M20 10H10a5 5 0 000 10h3",
+  clear: "M5 7h14M10 7V4h4v3M7 7l1 13h8l1-13",
+  recent: "M12 7v5l3 2M12 3a9 9 0 100 18 9 9 0 000-18",
+  help: "M9.500 9.500a2.500 2.500 0 114 2c-1 .7-1.500 1.200-1.500 2.300M12 17v.1M12 3a9 9 0 100 18 9 9 0 000-18",
+  first: "M6 6v12M18 6l-8 6 8 6z",
+  back: "M15 6l-6 6 6 6",
+  forward: "M9 6l6 6-6 6",
+  last: "M18 6v12M6 6l8 6-8 6z",
+  play: "M8 5l11 7-11 7z",
+  pause: "M8 5v14M16 5v14",
+  in: "M6 12h12M12 6v12",
+  out: "M6 12h12",
+  fit: "M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5",
+  close: "M6 6l12 12M18 6L6 18",
+};
+
+/** @param {string} name */
+export function icon(name) {
+  const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
+  const path = document.createElementNS("http://www.w3.org/2000/svg", "path");
+  svg.setAttribute("viewBox", "0 0 24 24");
+  svg.setAttribute("class", `icon icon-${name}`);
+  svg.setAttribute("aria-hidden", "true");
+  path.setAttribute("d", ICONS[name]);
+  svg.append(path);
+  return svg;
+}
+
+/** @param {string} name @param {string} label @param {() => void} click @param {string} [keys] */
+export function iconButton(name, label, click, keys) {
+  const title = keys ? `${label} (${keys})` : label;
+  return element("button", { class: "icon-button", "aria-label": label, title, click }, icon(name));
+}
+
+/** @param {string} label @param {() => void} click @param {Fields} [attributes] */
+export const button = (label, click, attributes = {}) =>
+  element("button", { class: "button", click, ...attributes }, label);
+
+/** A button that opens a small panel. @param {Child} label @param {HTMLElement} contents */
+export function popover(label, contents) {
+  contents.classList.add("popover");
+  return element(
+    "details",
+    { class: "has-popover" },
+    element("summary", { class: "button" }, label),
+    contents,
+  );
+}
+
+/** Close every popover except one that holds this node. @param {EventTarget | null} [within] */
+export function closePopovers(within) {
+  for (const open of document.querySelectorAll(".gm .has-popover[open]")) {
+    if (!(within instanceof Node && open.contains(within))) open.removeAttribute("open");
+  }
+}
+
+/** @param {string} text */
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;

@@ -1,0 +1,94 @@
+/** Asking Python. Every question carries the whole document. */
+
+import { state, update } from "./state.js";
+
+const ADDRESS = new URL("ask", import.meta.url);
+const PATIENCE_MS = 120_000;
+const RETRY_MS = 500;
+
+/** @type {Fields} */
+const ARRAY_TYPES = { uint8: Uint8Array, int32: Int32Array, float32: Float32Array };
+
+/** @type {WeakMap<Doc, string[]>} */
+const texts = new WeakMap();
+
+/** A painted policy can be megabytes, so it goes only where it is read. @param {Doc} doc @param {boolean} withPolicy */
+function textOf(doc, withPolicy) {
+  const known = texts.get(doc) ?? [];
+  texts.set(doc, known);
+  return (known[+withPolicy] ??= JSON.stringify(withPolicy ? doc : { ...doc, policy: undefined }));
+}
+
+/**
+ * The answer, which has `error` if Python refused. Throws if the server cannot be reached.
+ * @param {string} what @param {Fields} [details] @param {Fields} [changes] To what is on show.
+ * @returns {Promise<any>}
+ */
+export async function ask(what, details = {}, changes = {}) {
+  const showing = { ...state.showing, ...changes };
+  const readsPolicy =
+    ["export", "share"].includes(what) ||
+    [showing.view, showing.follow, showing.behaviour].some((name) =>
+      ["policy", "painted"].includes(name),
+    );
+  const lines = [
+    JSON.stringify({ ask: what, showing, ...details }),
+    textOf(state.document, readsPolicy),
+  ];
+  if (state.pinned && showing.topic === "compare") lines.push(textOf(state.pinned, false));
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  const response = await fetch(ADDRESS, { method: "POST", body: lines.join("\n"), signal });
+  if (!response.ok) throw new Error(`The server answered ${response.status}.`);
+  return unpack(await response.arrayBuffer());
+}
+
+/** For one-off requests: waits out long work, and turns a failure into an `error`. @param {string} what @param {Fields} [details] */
+export async function askUntilDone(what, details) {
+  try {
+    let answer = await ask(what, details);
+    while ("working" in answer) answer = await ask(what, details);
+    return answer;
+  } catch {
+    return { error: "The server cannot be reached. Your drawing is safe in this browser." };
+  }
+}
+
+/** @param {ArrayBuffer} buffer */
+function unpack(buffer) {
+  const size = new DataView(buffer).getUint32(0, true);
+  const header = new TextDecoder().decode(new Uint8Array(buffer, 8, size));
+  if (!header.includes('"$array"')) return JSON.parse(header);
+  return JSON.parse(header, (_, value) =>
+    typeof value?.$array === "string"
+      ? new ARRAY_TYPES[value.$array](buffer, 8 + size + value.offset, value.length)
+      : value,
+  );
+}
+
+/**
+ * Keeps one request in flight. Calls made meanwhile merge into one more, about the newest state.
+ * @param {() => Promise<void>} work
+ */
+export function lane(work) {
+  let busy = false;
+  let wanted = false;
+  return async function request() {
+    wanted = true;
+    if (busy) return;
+    busy = true;
+    await null; // Let the change that called this finish first.
+    while (wanted) {
+      wanted = false;
+      try {
+        await work();
+        update({ offline: false });
+      } catch (error) {
+        console.warn(error);
+        wanted = true;
+        update({ offline: true });
+        await new Promise((resume) => setTimeout(resume, RETRY_MS));
+      }
+    }
+    busy = false;
+  };
+}

@@ -1,0 +1,68 @@
+/** The link to Streamlit's sidebar: take its edits once each, and report the rules that result. */
+
+import { notify } from "./chrome/notices.js";
+import { edit, open } from "./document/history.js";
+import { layoutOf, resized, withActions } from "./document/world.js";
+import { currentWorld, state, watch } from "./state.js";
+
+/** @type {Set<string>} */
+const seen = new Set();
+let taken = "";
+let reported = "";
+/** @type {any} */
+let component = null;
+/** Resizing again starts from here, so shrinking and growing back restores what was cropped. @type {{from: World, to: World} | null} */
+let resizing = null;
+
+/** Called whenever Streamlit runs. @param {any} latest */
+export function hear(latest) {
+  const first = component === null;
+  component = latest;
+  reported = JSON.stringify(latest.data.heard);
+  for (const message of latest.data.edits) {
+    if (seen.has(message.id)) continue;
+    seen.add((taken = message.id));
+    take(message);
+  }
+  if (first) watch(["document", "dragging"], report);
+  report();
+}
+
+/** @param {Fields} message */
+function take(message) {
+  const world = currentWorld();
+  if (message.error) notify(message.error, { error: true });
+  if (message.open) open(message.open);
+  if (message.notice) notify(message.notice);
+  if (message.set && world) {
+    edit({
+      ...(message.set.actions ? withActions(world, message.set.actions) : world),
+      ...message.set,
+    });
+  }
+  if (message.resize && world) {
+    const from = resizing?.to === world ? resizing.from : world;
+    resizing = { from, to: resized(from, message.resize[0], message.resize[1]) };
+    const crops =
+      message.resize[0] < layoutOf(world).rows || message.resize[1] < layoutOf(world).columns;
+    if (crops && from === world) open(resizing.to, state.showing);
+    else edit(resizing.to);
+  }
+}
+
+function report() {
+  if (state.dragging) return;
+  const world = currentWorld();
+  const rules = world && {
+    rows: world.map.length,
+    columns: [...world.map[0]].length,
+    actions: world.actions,
+    slip: world.slip,
+    step_reward: world.step_reward,
+    bump_reward: world.bump_reward,
+    reward_on: world.reward_on,
+  };
+  const text = JSON.stringify({ rules, taken });
+  if (text !== reported) component.setStateValue("report", { rules, taken });
+  reported = text;
+}

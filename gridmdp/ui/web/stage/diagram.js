@@ -1,0 +1,76 @@
+/** A state diagram, as Python laid it out. */
+
+import { isHidden, state } from "../state.js";
+import { camera } from "./camera.js";
+import { hasValue } from "./overlay.js";
+import { NEUTRAL, cellText, colours, oval, paint, rampOf, write } from "./paints.js";
+
+/** @param {CanvasRenderingContext2D} context @param {Diagram} diagram @param {import("./overlay.js").Overlay | null} overlay */
+export function drawDiagram(context, { nodes, edges }, overlay) {
+  const [theme, ramp] = [colours(), rampOf(overlay?.scale.palette ?? "value")];
+  const arrows = state.layers.arrows ? overlay?.frame.arrows : undefined;
+  const nActions = overlay?.board.actions.length ?? 1;
+  const onScreen = (/** @type {number} */ x, /** @type {number} */ y) => ({
+    x: camera.x + x * camera.scale,
+    y: camera.y + y * camera.scale,
+  });
+  const placed = (/** @type {string} */ text) => {
+    const path = new Path2D();
+    path.addPath(new Path2D(text), { a: camera.scale, d: camera.scale, e: camera.x, f: camera.y });
+    return path;
+  };
+  const { scale } = camera;
+
+  for (const edge of edges) {
+    const known = arrows && !isHidden(edge.state);
+    const strength = known ? arrows[edge.state * nActions + edge.action] / 255 : 0.3;
+    const inspected = edge.state === state.card?.place && edge.action === state.cardAction;
+    const colour = inspected ? theme.accent : strength ? theme.start : theme.faint;
+    const opacity = strength || inspected ? 1 : 0.55;
+    paint(context, placed(edge.path), {
+      stroke: colour,
+      width: (0.8 + strength) * Math.min(scale, 1.4),
+      opacity,
+    });
+    paint(context, placed(edge.tip), { fill: colour, opacity });
+    write(
+      context,
+      edge.label,
+      onScreen(...edge.at),
+      12 * scale,
+      colour,
+      known && strength ? 600 : 400,
+    );
+  }
+  nodes.forEach((node, place) => {
+    const [at, shade] = [onScreen(node.x, node.y), overlay?.shades?.[place] ?? NEUTRAL];
+    const valued = overlay && state.layers.numbers && hasValue(overlay, place);
+    const rim = { stroke: theme.start, width: (node.start ? 3 : 1.2) * Math.min(scale, 1.4) };
+    paint(context, oval(at, node.rx * scale, node.ry * scale), { fill: ramp.css[shade], ...rim });
+    if (node.terminal)
+      paint(context, oval(at, (node.rx - 4) * scale, (node.ry - 4) * scale), {
+        ...rim,
+        width: scale,
+      });
+    write(
+      context,
+      node.name,
+      { x: at.x, y: at.y - (valued ? 8 * scale : 0) },
+      14 * scale,
+      ramp.ink[shade],
+    );
+    if (!valued) return;
+    const text = isHidden(place)
+      ? "?"
+      : cellText(overlay.scale, overlay.frame.values?.[place] ?? NaN, true);
+    write(context, text, { x: at.x, y: at.y + 10 * scale }, 14 * scale, ramp.ink[shade], 400);
+  });
+}
+
+/** @param {Diagram} diagram @param {Point} point */
+export function nodeAt({ nodes }, { x, y }) {
+  const place = nodes.findIndex(
+    (node) => Math.hypot((x - node.x) / node.rx, (y - node.y) / node.ry) < 1.1,
+  );
+  return place < 0 ? null : place;
+}

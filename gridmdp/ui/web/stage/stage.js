@@ -1,0 +1,219 @@
+/** The board: three stacked canvases, redrawn at most once for each screen frame. */
+
+import { cellOf, layoutOf } from "../document/world.js";
+import { box, element, iconButton, prefersStillness, setText } from "../dom.js";
+import { pace } from "../player.js";
+import { isHidden, paintableWorld, state, watch } from "../state.js";
+import { camera, frameBoard, toScreen, zoomBy, zoomToFit } from "./camera.js";
+import { describeCursor } from "./cursor.js";
+import { drawDiagram } from "./diagram.js";
+import { drawHeat } from "./heat.js";
+import { drawAgents, drawFinding, drawOutcomes, drawSelection } from "./marks.js";
+import { drawArrows, drawNumbers, drawWedges, hasValue } from "./overlay.js";
+import { NEUTRAL, freshContext, shadeOf } from "./paints.js";
+import { listenToPointers } from "./pointer.js";
+import { drawTerrain } from "./terrain.js";
+
+const LARGEST_CELL = 220;
+const LARGEST_DIAGRAM_SCALE = 2.4;
+const EASING_MS = 220;
+const MOST_EASED_PLACES = 4000;
+
+const [heatLayer, terrainLayer, overlayLayer] = [1, 2, 3].map(() =>
+  element("canvas", { "aria-hidden": true }),
+);
+const description = element("div", { id: "gm-cursor", class: "unseen", "aria-live": "polite" });
+const board = element(
+  "div",
+  {
+    class: "board",
+    role: "application",
+    "aria-label": "Grid",
+    "aria-describedby": "gm-cursor",
+    tabindex: 0,
+  },
+  heatLayer,
+  terrainLayer,
+  overlayLayer,
+);
+
+let view = { width: 0, height: 0 };
+let scheduled = false;
+let terrainIsDrawn = false;
+/** The move from what was on show to the newest frame. @type {{began: number, lasts: number, from: Uint8Array | null, to: Uint8Array | null, agents?: Int32Array}} */
+let easing = { began: 0, lasts: 0, from: null, to: null };
+/** @type {import("./overlay.js").Overlay | null} */
+let overlay = null;
+
+export function stage() {
+  const zoom = box(
+    "zoom",
+    iconButton("in", "Zoom in", () => zoomBy(1.4), "+"),
+    iconButton("out", "Zoom out", () => zoomBy(1 / 1.4), "−"),
+    iconButton("fit", "Fit", zoomToFit, "0"),
+  );
+  const root = box("stage", board, zoom, description);
+  listenToPointers(board);
+  camera.onChange = redrawAll;
+  new ResizeObserver(([{ contentRect }]) => {
+    view = { width: contentRect.width, height: contentRect.height };
+    terrainIsDrawn = false;
+    draw();
+  }).observe(board);
+  document.fonts.addEventListener("loadingdone", redrawAll);
+  watch(["scene", "frame", "revealed", "layers", "showing"], takeFrame);
+  watch(["document", "dark", "scene", "finding"], redrawAll);
+  watch(["card", "cardAction", "outline", "openPortal"], redraw);
+  watch(["scene", "document", "sceneIsCurrent", "error", "tool"], () => {
+    root.hidden = !paintableWorld() && state.scene?.board.kind === "table";
+    board.setAttribute("aria-busy", String(!state.sceneIsCurrent));
+    board.dataset.tool = paintableWorld() ? state.tool : "inspect";
+    overlayLayer.classList.toggle("stale", !state.sceneIsCurrent);
+  });
+  watch(["showing", "frame", "document", "sceneIsCurrent", "playing", "revealed"], () => {
+    if (!state.playing) setText(description, describeCursor());
+  });
+  watch(["presenting"], () => state.presenting && board.focus());
+  return root;
+}
+
+/** @type {unknown[]} */
+let taken = [];
+
+function takeFrame() {
+  const { scene, frame } = state;
+  const inputs = [scene, frame, state.revealed, state.layers, state.showing.hidden];
+  redraw();
+  if (inputs.every((input, n) => input === taken[n])) return;
+  if (Boolean(frame) !== Boolean(taken[1])) terrainIsDrawn = false;
+  const previous = overlay;
+  taken = inputs;
+  overlay = scene &&
+    frame && {
+      board: scene.board,
+      scale: scene.scale,
+      frame: { ...scene.backdrop, ...frame },
+      shades: null,
+    };
+  const to =
+    overlay?.frame.values && state.layers.heat ? shadesOf(overlay, overlay.frame.values) : null;
+  const quick = prefersStillness() || (state.playing && pace.speed >= 30);
+  easing = {
+    began: performance.now(),
+    lasts: quick ? 0 : state.playing ? Math.min(900 / pace.speed, 500) : EASING_MS,
+    from:
+      previous?.shades?.length === to?.length && (to?.length ?? 0) <= MOST_EASED_PLACES
+        ? (previous?.shades ?? null)
+        : null,
+    to,
+    agents:
+      (previous?.frame.agents?.length === overlay?.frame.agents?.length &&
+        previous?.board === overlay?.board) ||
+      state.showing.driving
+        ? previous?.frame.agents
+        : undefined,
+  };
+  if (overlay) overlay.shades = easing.from ?? to;
+}
+
+/** @param {import("./overlay.js").Overlay} shown @param {Float32Array} values */
+function shadesOf(shown, values) {
+  const shades = new Uint8Array(values.length).fill(NEUTRAL);
+  for (let place = 0; place < values.length; place++) {
+    if (hasValue(shown, place) && !isHidden(place))
+      shades[place] = shadeOf(shown.scale, values[place]);
+  }
+  return shades;
+}
+
+function redrawAll() {
+  terrainIsDrawn = false;
+  redraw();
+}
+
+function redraw() {
+  if (!scheduled) requestAnimationFrame(draw);
+  scheduled = true;
+}
+
+function draw() {
+  scheduled = false;
+  if (!view.width || !view.height) return;
+  const { from, to, began, lasts, agents } = easing;
+  const time = from || agents ? Math.min((performance.now() - began) / (lasts || 1e-9), 1) : 1;
+  const progress = time * time * (3 - 2 * time);
+  if (overlay)
+    overlay.shades =
+      from && to && time < 1
+        ? to.map((shade, place) => from[place] + (shade - from[place]) * progress + 0.5)
+        : to;
+  if (time < 1) redraw();
+
+  const world = paintableWorld();
+  const layout = world && layoutOf(world);
+  const surface = layout ? drawGrid(layout) : drawStates();
+  const shown = fits(layout) ? overlay : null;
+  if (!surface) return;
+  drawSelection(surface, layout, shown?.frame);
+  if (layout && shown && !shown.frame.trail) drawOutcomes(surface);
+  if (shown) drawAgents(surface, shown.frame, Boolean(layout), agents, progress);
+  board.dispatchEvent(
+    new CustomEvent("drawn", { bubbles: true, detail: { solved: state.sceneIsCurrent } }),
+  );
+}
+
+/** Whether the newest scene is of a board like the one on show. @param {Layout | null} layout */
+function fits(layout) {
+  const shape = state.scene?.board.shape;
+  return layout ? shape?.[0] === layout.rows && shape[1] === layout.columns : !shape;
+}
+
+/** @param {Layout} layout @returns {Surface} */
+function drawGrid(layout) {
+  frameBoard(view, { width: layout.columns, height: layout.rows, largest: LARGEST_CELL });
+  const centre = (/** @type {number} */ place) => {
+    const [row, column] = cellOf(layout, place);
+    return toScreen({ x: column + 0.5, y: row + 0.5 });
+  };
+  const on = (/** @type {HTMLCanvasElement} */ canvas) => ({
+    context: freshContext(canvas, view),
+    size: camera.scale,
+    centre,
+  });
+  const shown = fits(layout) ? overlay : null;
+  const [ground, top] = [on(heatLayer), on(overlayLayer)];
+  drawHeat(ground.context, layout, shown?.scale.palette ?? "value", shown?.shades ?? null);
+  if (!terrainIsDrawn) {
+    const terrain = on(terrainLayer);
+    drawTerrain(terrain, layout);
+    if (shown) drawFinding(terrain, layout);
+    terrainIsDrawn = true;
+  }
+  if (shown) drawWedges(ground, top, layout, shown);
+  drawNumbers(top, layout, shown);
+  if (shown && state.layers.arrows) drawArrows(top, layout, shown);
+  return top;
+}
+
+/** @returns {Surface | null} */
+function drawStates() {
+  const [, , context] = [heatLayer, terrainLayer, overlayLayer].map((canvas) =>
+    freshContext(canvas, view),
+  );
+  const diagram = state.scene?.board.diagram;
+  terrainIsDrawn = false;
+  if (!diagram) return null;
+  frameBoard(view, {
+    width: diagram.width,
+    height: diagram.height,
+    largest: LARGEST_DIAGRAM_SCALE,
+  });
+  drawDiagram(context, diagram, overlay);
+  const surface = {
+    context,
+    size: 50 * camera.scale,
+    centre: (/** @type {number} */ place) => toScreen(diagram.nodes[place] ?? { x: 0, y: 0 }),
+  };
+  if (overlay) drawFinding(surface, null);
+  return surface;
+}

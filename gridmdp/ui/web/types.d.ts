@@ -1,0 +1,159 @@
+/** The shapes that the modules share. Python's `views` package defines the other side. */
+
+type Cell = [number, number];
+type Point = { x: number; y: number };
+type Slip = Record<string, number>;
+type PolicyCell = string | Record<string, number> | null;
+type Fields = Record<string, any>;
+
+interface Tile {
+  kind: string;
+  reward?: number;
+  slip?: Slip;
+  direction?: string;
+  chance?: number;
+  strength?: number;
+  gust?: number;
+  then?: string;
+  to?: Cell[];
+}
+
+interface World {
+  format: "gridmdp.world";
+  name?: string;
+  notes?: string;
+  map: string[];
+  tiles?: Record<string, Tile>;
+  start?: Cell;
+  gamma: number;
+  actions: string[];
+  slip: Slip;
+  step_reward: number;
+  bump_reward: number;
+  reward_on: string;
+  policy?: PolicyCell[][];
+}
+
+interface TableMDP {
+  format: "gridmdp.mdp";
+  name?: string;
+  notes?: string;
+  gamma: number;
+  states: { name: string; terminal?: boolean }[];
+  actions: string[];
+  start: [number, number][];
+  transitions: number[][];
+  policy?: PolicyCell[];
+  world?: World;
+}
+
+type Doc = World | TableMDP;
+
+/** A document with the name of its autosave. */
+interface Saved {
+  id: string;
+  document: Doc;
+  time?: number;
+}
+
+/** A world's cells, by place (row · columns + column). */
+interface Layout {
+  rows: number;
+  columns: number;
+  tiles: Tile[];
+  start: number;
+}
+
+interface Frame {
+  caption: string;
+  values?: Float32Array;
+  q?: Float32Array;
+  arrows?: Uint8Array;
+  ghosts?: Uint8Array;
+  agents?: Int32Array;
+  trail?: Int32Array;
+  intended?: number;
+  surprised?: boolean;
+  focus?: number;
+}
+
+interface Diagram {
+  width: number;
+  height: number;
+  nodes: (Point & { name: string; rx: number; ry: number; terminal: boolean; start: boolean })[];
+  edges: { path: string; tip: string; label: string; at: Cell; state: number; action: number }[];
+}
+
+interface Board {
+  kind: "grid" | "diagram" | "table";
+  actions: string[];
+  /** By place: 0 not a state, 1 acts, 2 terminal. */
+  roles: Uint8Array;
+  fitsDiagram: boolean;
+  shape?: Cell;
+  names?: string[];
+  diagram?: Diagram;
+}
+
+interface Scale {
+  title: string;
+  palette: "value" | "amount";
+  knots: number[];
+  shades: number[];
+  labels: string[];
+  style: string;
+  decimals: number;
+  blank_terminals: boolean;
+}
+
+interface Card {
+  title: string;
+  place: number;
+  summary: string;
+  result: string;
+  actions: {
+    action: number;
+    best: boolean;
+    total: string;
+    share: string;
+    more?: number;
+    outcomes: { text: string; place?: number; to?: string; chance?: number }[];
+  }[];
+}
+
+/** A control, sentence, table or chart. Its `kind` says which fields it has. */
+type Block = Fields & { kind: string };
+
+interface Scene {
+  board: Board;
+  scale: Scale;
+  backdrop: Frame;
+  frame: Frame;
+  timeline: { unit: string; limit: string };
+  status: string;
+  findings: { sentence: string; places: Int32Array }[];
+  controls: Block[];
+  card: Card | null;
+}
+
+interface Panel {
+  count: number;
+  blocks: Block[];
+  ticks: number[];
+}
+
+type Showing = Fields & { view: string; step: number | null; selected: number | null };
+
+/** One press, drag and release on the grid. Points are in cells. */
+interface Gesture {
+  move(point: Point): void;
+  end(point: Point): void;
+}
+
+/** What a painter needs to know of the board: pixels, and where each place is. */
+interface Surface {
+  context: CanvasRenderingContext2D;
+  /** The size of a cell, or its like on a diagram. */
+  size: number;
+  centre(place: number): Point;
+}

@@ -1,0 +1,31 @@
+"""Answers as bytes: the length of a JSON header, the header, then the arrays that it points to."""
+
+import json
+import struct
+from typing import Any
+
+import numpy as np
+
+ALIGNMENT = 8
+
+
+def pack(answer: object) -> bytes:
+    buffers: list[bytes] = []
+    size = 0
+
+    def set_aside(value: Any) -> Any:
+        nonlocal size
+        if not isinstance(value, np.ndarray):
+            return value.item()
+        pointer = {"$array": value.dtype.name, "offset": size, "length": value.size}
+        buffers.append(_padded(value.tobytes(), b"\0"))
+        size += len(buffers[-1])
+        return pointer
+
+    text = json.dumps(answer, default=set_aside, allow_nan=False, separators=(",", ":"))
+    header = _padded(text.encode(), b" ")
+    return b"".join([struct.pack("<Q", len(header)), header, *buffers])
+
+
+def _padded(data: bytes, filler: bytes) -> bytes:
+    return data + filler * (-len(data) % ALIGNMENT)
