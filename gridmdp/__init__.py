@@ -28,10 +28,32 @@ from gridmdp.mdp.sequences import compare_orders, fit_chain
 from gridmdp.mdp.solver import Solution
 
 __all__ = [
-    "MDP", "InputError", "InputNotice", "Solution", "World", "chain", "compare_orders",
-    "compile_world", "evaluate", "example", "export", "fit_chain", "from_gymnasium", "learn", "load",
-    "loads", "random_landscape", "random_maze", "simulate", "solve", "sweep", "thresholds",
-    "to_frames", "to_gymnasium", "to_mdptoolbox", "to_quantecon",
-]  # fmt: skip
+    "MDP",
+    "InputError",
+    "InputNotice",
+    "Solution",
+    "World",
+    "chain",
+    "compare_orders",
+    "compile_world",
+    "evaluate",
+    "example",
+    "export",
+    "fit_chain",
+    "from_gymnasium",
+    "learn",
+    "load",
+    "loads",
+    "random_landscape",
+    "random_maze",
+    "simulate",
+    "solve",
+    "sweep",
+    "thresholds",
+    "to_frames",
+    "to_gymnasium",
+    "to_mdptoolbox",
+    "to_quantecon",
+]
 
 notebook.install()

@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
-Ints = NDArray[np.integer[Any]]
+Ints = NDArray[Any]  # Of any width: tables use uint32, and choices need -1.
 Mask = NDArray[np.bool_]
 
 EPSILON = float(np.finfo(np.float64).eps)
 
 
-def starts_of(counts: Ints) -> Ints:
+def starts_of(counts: Ints | Mask) -> Ints:
     """Where each run begins when runs of these lengths are laid end to end, then the total."""
     starts = np.zeros(len(counts) + 1, np.uint32)
     np.cumsum(counts, out=starts[1:])

@@ -25,8 +25,8 @@ _registering = threading.Lock()
 _this_thread = threading.local()
 
 
-def helper(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Mark a function that kernels call."""
+def helper(function: Callable[..., Result]) -> Callable[..., Result]:
+    """Mark a function that kernels call. It takes integers of any width."""
     _unregistered_helpers.append(function)
     return function
 
@@ -65,6 +65,19 @@ def compiling() -> Iterator[None]:
         yield
     finally:
         _this_thread.compiles = False
+
+
+def unsigned(index: Any) -> Any:
+    """An index that Numba need not check for being negative. Add only others like it to it."""
+    return np.uint64(index)
+
+
+def signed(index: Any) -> Any:
+    """An index that is safe to mix with Python's integers, where a uint32 might become a float."""
+    return np.int64(index)
+
+
+_unregistered_helpers += [unsigned, signed]
 
 
 def batches(total: int) -> Iterator[tuple[int, int]]:

@@ -87,9 +87,13 @@ def sweep(source: Source, sweeps: int, policy: Policy | None = None) -> Floats:
 
 
 def simulate(
-    source: Source, policy: Policy = "optimal", episodes: int = 1000, seed: int = 0,
-    max_steps: int = simulation.MAX_STEPS, progress: Progress = _silently,
-) -> simulation.Episodes:  # fmt: skip
+    source: Source,
+    policy: Policy = "optimal",
+    episodes: int = 1000,
+    seed: int = 0,
+    max_steps: int = simulation.MAX_STEPS,
+    progress: Progress = _silently,
+) -> simulation.Episodes:
     mdp = compile_world(source)
     return finish(
         simulation.simulating(mdp, policy_of(mdp, policy), episodes, seed, max_steps), progress
@@ -105,16 +109,20 @@ def chain(source: Source, policy: Policy = "optimal") -> Chain:
 def thresholds(
     source: Source, vary: str, low: float, high: float, progress: Progress = _silently
 ) -> list[float]:
-    """Every value of "gamma", "step_reward" or "slip" in a range at which the best actions change."""
+    """Every value of "gamma", "step_reward" or "slip" in a range where the best actions change."""
     mdp = compile_world(source)
     found = finish(finding_thresholds(lambda value: varied(mdp, vary, value), low, high), progress)
     return [threshold.value for threshold in found]
 
 
 def learn(
-    source: Source, algorithm: str = "q-learning", episodes: int = LEARNING_EPISODES,
-    policy: Policy | None = None, progress: Progress = _silently, **settings: float,
-) -> learning.Learner:  # fmt: skip
+    source: Source,
+    algorithm: str = "q-learning",
+    episodes: int = LEARNING_EPISODES,
+    policy: Policy | None = None,
+    progress: Progress = _silently,
+    **settings: float,
+) -> learning.Learner:
     """Learn from sampled steps. With a policy, td0 and monte-carlo evaluate it instead."""
     mdp = compile_world(source)
     policy = "optimal" if policy is None and algorithm == "td0" else policy
@@ -182,10 +190,10 @@ def to_gymnasium(source: Source, render_mode: str | None = None) -> "MDPEnv":
         png = write_png(draw_blank(Board(mdp), state), zoom=1)
         return np.array(Image.open(io.BytesIO(png)).convert("RGB"))
 
-    def make(render_mode: str | None = None) -> MDPEnv:
-        return MDPEnv(mdp, picture, render_mode)
+    def make(**options: Any) -> MDPEnv:
+        return MDPEnv(mdp, picture, **options)
 
     make.metadata = MDPEnv.metadata  # type: ignore[attr-defined]
-    env = make(render_mode)
+    env = make(render_mode=render_mode)
     env.spec = EnvSpec("gridmdp-v0", make, kwargs={"render_mode": render_mode})
     return env

@@ -28,4 +28,4 @@ def picture(thing: World | MDP | Solution) -> str | None:
 
 def install() -> None:
     for kind in (World, MDP, Solution):
-        kind._repr_svg_ = picture  # type: ignore[attr-defined]
+        kind._repr_svg_ = picture  # type: ignore[union-attr]

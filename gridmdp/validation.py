@@ -1,6 +1,5 @@
 """Pydantic models whose errors are one sentence that names the place and the cause."""
 
-import typing
 from collections.abc import Iterator
 from typing import Annotated, Any, Self
 
@@ -73,11 +72,10 @@ def _sentence(error: ErrorDetails, data: object) -> str:
 def _path(error: ErrorDetails, data: Any) -> Iterator[str]:
     """The steps of an error's location that are in the data, without pydantic's own labels."""
     for number, step in enumerate(error["loc"], 1):
-        if isinstance(data, dict) and step in data:
+        try:
             data = data[step]
-        elif isinstance(data, list | tuple) and isinstance(step, int) and step < len(data):
-            data = data[step]
-        elif error["type"] != "missing" or number < len(error["loc"]):
-            continue
-        named = isinstance(step, str) and step.isidentifier() and len(step) > 1
-        yield f".{typing.cast(str, step)[:40]}" if named else f"[{quoted(step)}]"
+        except (LookupError, TypeError):
+            if error["type"] != "missing" or number < len(error["loc"]):
+                continue
+        name = str(step)
+        yield f".{name[:40]}" if name.isidentifier() and len(name) > 1 else f"[{quoted(step)}]"

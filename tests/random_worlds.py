@@ -8,9 +8,14 @@ from gridmdp.mdp.model import from_transitions
 from tests.reference import COMPASS
 
 SLIPS = [
-    {}, {}, {"left": 0.1, "right": 0.1}, {"left": 1 / 3, "right": 1 / 3}, {"stay": 0.5},
-    {"left": 0.7, "right": 0.2, "back": 0.1}, {"left": 0.15, "right": 0.05, "back": 0.1, "stay": 0.1},
-]  # fmt: skip
+    {},
+    {},
+    {"left": 0.1, "right": 0.1},
+    {"left": 1 / 3, "right": 1 / 3},
+    {"stay": 0.5},
+    {"left": 0.7, "right": 0.2, "back": 0.1},
+    {"left": 0.15, "right": 0.05, "back": 0.1, "stay": 0.1},
+]
 GAMMAS = [0, 0.5, 0.9, 0.9999, 1, 1, 1, 1]
 
 
@@ -28,22 +33,30 @@ def random_world(seed, most=5):
             "g": {"kind": "goal", "reward": rng.choice([1, 2, 5]), "then": "restart"},
             "h": {"kind": "hazard", "reward": rng.choice([0, -2]), "then": "restart"},
             "c": {"kind": "hazard", "then": "continue"},
-            "~": {"kind": "river", "direction": rng.choice(directions), "chance": rng.choice([0.4, 1])},
+            "~": {
+                "kind": "river",
+                "direction": rng.choice(directions),
+                "chance": rng.choice([0.4, 1]),
+            },
             "w": {
-                "kind": "wind", "direction": rng.choice(directions),
-                "strength": rng.randint(1, 3), "gust": rng.choice([0, 0.5, 1]),
+                "kind": "wind",
+                "direction": rng.choice(directions),
+                "strength": rng.randint(1, 3),
+                "gust": rng.choice([0, 0.5, 1]),
             },
             "p": {"kind": "portal", "to": rng.sample(plain, rng.randint(0, min(3, len(plain))))},
             "i": {"kind": "floor", "slip": rng.choice(SLIPS), "reward": rng.choice([0, -1])},
             "m": {"kind": "floor", "reward": rng.choice([0, 1, -3])},
         },
         "gamma": rng.choice(GAMMAS),
-        "actions": rng.choice([list("NESW"), list(COMPASS), rng.sample(list(COMPASS), rng.randint(1, 4))]),
+        "actions": rng.choice(
+            [list("NESW"), list(COMPASS), rng.sample(list(COMPASS), rng.randint(1, 4))]
+        ),
         "slip": rng.choice(SLIPS),
         "step_reward": rng.choice([0, 0, -1, -1, -0.04, 0.1]),
         "bump_reward": rng.choice([0, 0, -0.5, -1]),
         "reward_on": rng.choice(["entry", "exit"]),
-    }  # fmt: skip
+    }
 
 
 def random_mdp(seed):

@@ -109,9 +109,12 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     for name, meaning in LEARNING_OPTIONS.items():
         default = Settings.model_fields[name].default
         learn.add_argument(
-            f"--{name.replace('_', '-')}", type=int if name.endswith("steps") else float, default=default,
-            metavar="X", help=meaning if default is None else f"{meaning} (default: {default})",
-        )  # fmt: skip
+            f"--{name.replace('_', '-')}",
+            type=int if name.endswith("steps") else float,
+            default=default,
+            metavar="X",
+            help=meaning if default is None else f"{meaning} (default: {default})",
+        )
 
     fit = command(commands.fit)
     fit.add_argument("file", metavar="TEXT", help="a file of words or symbols")

@@ -98,10 +98,12 @@ def _solution_json(
     mdp: MDP, values: Floats, policy: Floats, best: Mask, status: str, error_bound: float
 ) -> dict[str, object]:
     return {
-        "values": output.numbers_json(mdp, values), "policy": output.policy_json(mdp, policy),
-        "best_actions": output.action_sets_json(mdp, best), "status": status,
+        "values": output.numbers_json(mdp, values),
+        "policy": output.policy_json(mdp, policy),
+        "best_actions": output.action_sets_json(mdp, best),
+        "status": status,
         "error_bound": json_number(error_bound),
-    }  # fmt: skip
+    }
 
 
 def export(arguments: Namespace) -> None:
@@ -139,12 +141,9 @@ def simulate(arguments: Namespace) -> None:
         return output.print_json(
             mean_return=mean, standard_error=json_number(error), truncated=truncated
         )
-    print(
-        f"Mean return {readable(mean, 5)} (standard error {readable(error, 2)}) over {counted(arguments.episodes, 'episode')}."
-    )
-    print(
-        f"Mean length {readable(episodes.steps.mean())} steps; {truncated:,} truncated at {arguments.max_steps:,} steps."
-    )
+    runs, length = counted(arguments.episodes, "episode"), readable(episodes.steps.mean())
+    print(f"Mean return {readable(mean, 5)} (standard error {readable(error, 2)}) over {runs}.")
+    print(f"Mean length {length} steps; {truncated:,} truncated at {arguments.max_steps:,} steps.")
     return None
 
 
@@ -190,12 +189,12 @@ def learn(arguments: Namespace) -> None:
             output.policy_json(mdp, learner.policy),
         )
         return output.print_json(values=values, policy=policy, truncated=truncated)
-    heading = f"Values learned by {arguments.algorithm} in {counted(arguments.episodes, 'episode')} ({truncated:,} truncated)"
+    runs = f"{counted(arguments.episodes, 'episode')} ({truncated:,} truncated)"
+    heading = f"Values learned by {arguments.algorithm} in {runs}"
     output.print_states(mdp, heading, learner.values, learner.policy > 0)
-    earned, best = solver.evaluate(mdp, learner.policy).start_value, solver.solve(mdp).start_value
-    return print(
-        f"\nFrom the start this policy is really worth {readable(earned, 5)}; the optimum is {readable(best, 5)}."
-    )
+    earned = readable(solver.evaluate(mdp, learner.policy).start_value, 5)
+    best = readable(solver.solve(mdp).start_value, 5)
+    return print(f"\nFrom the start this policy is really worth {earned}; the optimum is {best}.")
 
 
 def fit(arguments: Namespace) -> None:

@@ -84,10 +84,12 @@ def _unusual(number: float) -> str:
 
 
 def _print_grid(mdp: GridMDP, texts: list[str]) -> None:
-    _print_columns([
-        [text or printable(character) for text, character in zip(cells, row, strict=True)]
-        for cells, row in zip(laid_out(mdp, texts), mdp.world.map, strict=True)
-    ])  # fmt: skip
+    _print_columns(
+        [
+            [text or printable(character) for text, character in zip(cells, row, strict=True)]
+            for cells, row in zip(laid_out(mdp, texts), mdp.world.map, strict=True)
+        ]
+    )
 
 
 def _print_columns(rows: list[list[str]]) -> None:

@@ -1,4 +1,4 @@
-"""The gallery. Each example is a file here, whose notes say what to notice and credit its source."""
+"""The gallery. Each example is a file, whose notes say what to notice and credit its source."""
 
 from importlib import resources
 
@@ -11,11 +11,26 @@ OPENING = "valley"
 GROUPS = {
     "Worlds": ("valley", "forest", "bridge", "near-or-far", "four-rooms"),
     "Textbooks": (
-        "russell-norvig-3rd", "russell-norvig-4th", "cs188", "sutton-barto-5x5", "sutton-barto-4x4",
-        "windy", "cliff", "dyna-maze", "frozen-lake-4x4", "frozen-lake-8x8",
+        "russell-norvig-3rd",
+        "russell-norvig-4th",
+        "cs188",
+        "sutton-barto-5x5",
+        "sutton-barto-4x4",
+        "windy",
+        "cliff",
+        "dyna-maze",
+        "frozen-lake-4x4",
+        "frozen-lake-8x8",
     ),
-    "Beyond the grid": ("recycling-robot", "fitness-chain", "fitness", "weather", "inventory", "sentence"),
-}  # fmt: skip
+    "Beyond the grid": (
+        "recycling-robot",
+        "fitness-chain",
+        "fitness",
+        "weather",
+        "inventory",
+        "sentence",
+    ),
+}
 NAMES = tuple(name for names in GROUPS.values() for name in names)
 
 

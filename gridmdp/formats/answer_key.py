@@ -58,15 +58,16 @@ def _conventions(mdp: MDP) -> Iterator[str]:
             else "A step pays the reward of the cell where it begins. A cell that ends the episode "
             "does so on the next step, so its value is its reward."
         )
+        bump, step = _number(world.bump_reward), _number(world.step_reward)
         lines = [
-            f"Cells are (row, column), from 0 at the top left. The agent starts at {world.start_cell}.",
+            f"Cells are (row, column), from 0 at the top left. The start is {world.start_cell}.",
             f"The actions are {', '.join(world.actions)}. {_slip_in_words(world.slip)}",
-            f"A move into a wall or the edge is lost, and adds ${_number(world.bump_reward)}$ to the reward.",
+            f"A move into a wall or the edge is lost, and adds ${bump}$ to the reward.",
             paid,
-            f"A cell's reward is ${_number(world.step_reward)}$, unless it has its own, which replaces that.",
+            f"A cell's reward is ${step}$, unless it has its own, which replaces that.",
         ]
-        used = set().union(*world.map) - {".", "S"} | set(world.tiles) & set().union(*world.map)
-        lines += [f"{_text(key)} is {_tile_in_words(world.legend[key])}." for key in sorted(used)]
+        special = set().union(*world.map) - ({".", "S"} - set(world.tiles))
+        lines += [f"{_text(c)} is {_tile_in_words(world.legend[c])}." for c in sorted(special)]
         yield "\n".join(f"- {line}" for line in lines)
     yield (
         f"The discount is $\\gamma = {mdp.gamma:.12g}$. Sweep 0 is all zeros, and each sweep uses "
@@ -79,9 +80,12 @@ def _slip_in_words(slip: Slip) -> str:
     if not slip.total:
         return "Moves go where intended."
     ways = {
-        "goes where intended": slip.intended, "turns a quarter left": slip.left,
-        "turns a quarter right": slip.right, "goes backward": slip.back, "does not happen": slip.stay,
-    }  # fmt: skip
+        "goes where intended": slip.intended,
+        "turns a quarter left": slip.left,
+        "turns a quarter right": slip.right,
+        "goes backward": slip.back,
+        "does not happen": slip.stay,
+    }
     listed = [
         f"{way} with probability ${_number(chance)}$" for way, chance in ways.items() if chance
     ]
@@ -95,7 +99,8 @@ def _tile_in_words(tile: Tile) -> str:
     if isinstance(tile, Goal | Hazard):
         return f"a {tile.kind}{reward}, which {AFTERWARDS[tile.then]}"
     if isinstance(tile, Portal):
-        return f"a portal{reward}, which leads to {' or '.join(map(str, tile.to)) or 'nowhere, so it is floor'}"
+        targets = " or ".join(map(str, tile.to)) or "nowhere, so it is floor"
+        return f"a portal{reward}, which leads to {targets}"
     words = f"floor{reward}"
     if isinstance(tile, River):
         words = (
@@ -103,18 +108,17 @@ def _tile_in_words(tile: Tile) -> str:
             f"{tile.direction} instead of acting"
         )
     if isinstance(tile, Wind):
-        gust = f", or one more or fewer with probability ${_number(tile.gust / 2)}$ each" * bool(
-            tile.gust
-        )
-        words = f"wind{reward}, which adds {tile.strength} to the {tile.direction} to a move from it{gust}"
+        words = f"wind{reward}, which adds {tile.strength} {tile.direction} to a move from it"
+        if tile.gust:
+            words += f", or one more or fewer with probability ${_number(tile.gust / 2)}$ each"
     return f"{words}. Here: {_slip_in_words(tile.slip)[:-1]}" if tile.slip else words
 
 
 def _worked_backups(mdp: MDP, values: Floats, sweep: int) -> Iterator[str]:
     q, best = lookahead(mdp, values), greedy(mdp, values)
-    for state in np.flatnonzero(~mdp.terminal):
+    for state in np.flatnonzero(~mdp.terminal).tolist():
         lines = []
-        for action in np.flatnonzero(mdp.available[state]):
+        for action in np.flatnonzero(mdp.available[state]).tolist():
             terms = " + ".join(
                 f"{_number(mdp.probability[outcome])}\\,({_number(mdp.reward[outcome])} + "
                 f"{_number(mdp.gamma)} \\times {_number(values[mdp.next_state[outcome]], True)})"
@@ -124,7 +128,8 @@ def _worked_backups(mdp: MDP, values: Floats, sweep: int) -> Iterator[str]:
             lines.append(
                 f"- {_text(mdp.actions[action])}: ${terms} = {_number(q[state, action])}${mark}"
             )
-        yield f"**State {_text(mdp.state_name(state)).strip()}**: $V_{{{sweep}}} = {_number(q[state].max())}$"
+        name, value = _text(mdp.state_name(state)), _number(q[state].max())
+        yield f"**State {name}**: $V_{{{sweep}}} = {value}$"
         yield "\n".join(lines)
 
 

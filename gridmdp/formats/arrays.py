@@ -43,11 +43,17 @@ def to_mdptoolbox(mdp: MDP) -> tuple[Floats | list[sparse.csr_matrix], Floats]:
 def write_npz(mdp: MDP) -> bytes:
     state, action = mdp.outcome_origins()
     arrays: dict[str, Any] = {
-        "state": state, "action": action, "next_state": mdp.next_state.astype(np.int32),
-        "probability": mdp.probability, "reward": mdp.reward, "gamma": mdp.gamma,
-        "start": mdp.start, "terminal": mdp.terminal, "actions": mdp.actions,
+        "state": state,
+        "action": action,
+        "next_state": mdp.next_state.astype(np.int32),
+        "probability": mdp.probability,
+        "reward": mdp.reward,
+        "gamma": mdp.gamma,
+        "start": mdp.start,
+        "terminal": mdp.terminal,
+        "actions": mdp.actions,
         "states": [mdp.state_name(number) for number in range(mdp.n_states)],
-    }  # fmt: skip
+    }
     if isinstance(mdp, GridMDP):
         arrays["cells"] = np.column_stack(np.divmod(mdp.cells, mdp.world.shape[1]))
     file = io.BytesIO()

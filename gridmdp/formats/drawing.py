@@ -88,8 +88,9 @@ def _tikz_command(part: Shape | Label, unit: float) -> str:
     if isinstance(part, Label):
         text = "".join(TEX_ESCAPES.get(character, character) for character in printable(part.text))
         font = r"\sffamily\bfseries" if part.bold else r"\sffamily"
+        font += r"\fontsize{10}{10}\selectfont"
         return (
-            f"\\node[text={_tikz_colour(part.colour)}, font={font}\\fontsize{{10}}{{10}}\\selectfont, "
+            f"\\node[text={_tikz_colour(part.colour)}, font={font}, "
             f"scale={part.size * unit / 10.5:.3f}] at ({part.x:g},{part.y:g}) {{{text}}};"
         )
     style = [f"fill={_tikz_colour(part.fill)}"] if part.fill else []

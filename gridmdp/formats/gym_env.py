@@ -13,10 +13,10 @@ from gridmdp.mdp.model import MDP
 from gridmdp.mdp.sampling import draw_outcome, draw_start, dynamics_of
 
 
-class MDPEnv(gymnasium.Env[int, int]):
+class MDPEnv(gymnasium.Env[Any, Any]):
     """Observations are state numbers. `info["action_mask"]` marks the actions that a state has."""
 
-    metadata = {"render_modes": ["ansi", "rgb_array"], "render_fps": 4}  # noqa: RUF012
+    metadata = {"render_modes": ["ansi", "rgb_array"], "render_fps": 4}
 
     def __init__(
         self, mdp: MDP, picture: Callable[[int], Any], render_mode: str | None = None

@@ -47,10 +47,14 @@ def from_gymnasium(env: Any, gamma: float = 0.9) -> MDP:
     if any(row[2] == n_states for row in transitions):
         states.append({"name": "end", "terminal": True})
     data = {
-        "gamma": gamma, "states": states, "transitions": transitions,
-        "actions": [str(action) for action in range(max((step[1] for step in steps), default=0) + 1)],
+        "gamma": gamma,
+        "states": states,
+        "transitions": transitions,
+        "actions": [
+            str(action) for action in range(max((step[1] for step in steps), default=0) + 1)
+        ],
         "start": [[int(state), float(start[state])] for state in np.flatnonzero(start)],
-    }  # fmt: skip
+    }
     return read_mdp(data, notify=lambda _: None)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -10,7 +11,11 @@ from gridmdp.errors import InputError, quoted
 
 def parse_json(text: str | bytes) -> Any:
     try:
-        return json.loads(text, object_pairs_hook=_without_repeats)
+        text = text if isinstance(text, str) else text.decode()
+        data = json.loads(text, object_pairs_hook=_without_repeats)
+        if re.search(r"\\u[dD][89a-fA-F]", text):
+            json.dumps(data, ensure_ascii=False).encode()  # Half a surrogate pair is not text.
+        return data
     except json.JSONDecodeError as error:
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
         raise InputError(
@@ -21,9 +26,7 @@ def parse_json(text: str | bytes) -> Any:
     except InputError:
         raise
     except ValueError:
-        raise InputError(
-            "The JSON has a number that is too long, or bytes that are not text."
-        ) from None
+        raise InputError("The JSON has a number that is too long, or a broken character.") from None
 
 
 def compact(value: object) -> str:

@@ -58,8 +58,10 @@ def read_map(text: str, notify: Callable[[str], None], is_table: bool = False) -
         if not used <= set("SFHG"):
             line = next(row.line for row, cells in zip(rows, picture, strict=True) if "F" in cells)
             raise InputError(f"Line {line} has an 'F', which is only for maps of S, F, H and G.")
-        notify("This map opened with FrozenLake's rules: a move slips to each side a third of "
-               "the time, and a hole ends the episode with reward 0.")  # fmt: skip
+        notify(
+            "This map opened with FrozenLake's rules: a move slips to each side a third of "
+            "the time, and a hole ends the episode with reward 0."
+        )
         picture, fields = [cells.replace("F", ".") for cells in picture], fields | FROZEN_LAKE
     return World.parse(fields | {"map": picture})
 
@@ -71,9 +73,7 @@ def _separator(lines: list[str], is_table: bool) -> str:
         return filled[0].split("=")[1][0]
     last = re.sub(r'"[^"]*"', "", filled[-1]) if filled else ""
     # A tab that only indents or trails some rows is white space.
-    if any("\t" in line.strip() for line in filled[-1:]) or (
-        "\t" in last and len(last.strip()) <= 1 and any("\t" in line.strip() for line in filled)
-    ):
+    if "\t" in last and any("\t" in line.strip() for line in filled):
         return "\t"
     single_column = is_table and (len(last.strip()) <= 1 or _is_number(last.strip()))
     return next((mark for mark in ";," if mark in last), "," if single_column else "")
@@ -124,7 +124,8 @@ def _take_titles(rows: list[Row], is_table: bool) -> list[Row]:
         numbering = [str(first + column) for column in range(len(rows[0].cells))] if rows else []
         if is_table and len(numbering) > 2 and rows[0].cells == numbering:
             raise InputError(
-                f"Line {rows[0].line} could be column numbers or exits; delete it, or write +{first}."
+                f"Line {rows[0].line} could be column numbers or exits; "
+                f"delete it, or write +{first}."
             )
     return titles
 

@@ -77,8 +77,10 @@ def read_mdp(
         return mdp
     drawn = compile_world(file.world, most_outcomes)
     if not _same_steps(mdp, drawn):
-        notify("The transitions no longer match the drawing in this file, so the transitions "
-               "are used and the drawing is kept beside them.")  # fmt: skip
+        notify(
+            "The transitions no longer match the drawing in this file, so the transitions "
+            "are used and the drawing is kept beside them."
+        )
         parts = {field.name: getattr(mdp, field.name) for field in fields(mdp)}
         return EditedMDP(
             **parts, world=file.world, state_cells=[state.cell for state in file.states]

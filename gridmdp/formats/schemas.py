@@ -6,12 +6,13 @@ from pathlib import Path
 
 from gridmdp.formats.mdp_file import MDPFile
 from gridmdp.grid.world import World
+from gridmdp.validation import Model
 
 DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
 
 
 def schema_files() -> dict[str, str]:
-    models = {"world.schema.json": World, "mdp.schema.json": MDPFile}
+    models: dict[str, type[Model]] = {"world.schema.json": World, "mdp.schema.json": MDPFile}
     return {
         name: json.dumps(DIALECT | model.model_json_schema(), indent=2) + "\n"
         for name, model in models.items()

@@ -15,10 +15,15 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 def transitions_frame(mdp: MDP) -> pd.DataFrame:
     states, actions = mdp.outcome_origins()
     names = _state_names(mdp)
-    return pd.DataFrame({
-        "state": names[states], "action": _action_names(mdp)[actions],
-        "next_state": names[mdp.next_state], "probability": mdp.probability, "reward": mdp.reward,
-    })  # fmt: skip
+    return pd.DataFrame(
+        {
+            "state": names[states],
+            "action": _action_names(mdp)[actions],
+            "next_state": names[mdp.next_state],
+            "probability": mdp.probability,
+            "reward": mdp.reward,
+        }
+    )
 
 
 def values_frame(solution: Solution) -> pd.DataFrame:
@@ -38,35 +43,37 @@ def policy_frame(solution: Solution) -> pd.DataFrame:
 def steps_frame(mdp: MDP, outcomes: Ints) -> pd.DataFrame:
     """The steps of one episode, with its discounted return so far."""
     origins = [mdp.origin(outcome) for outcome in outcomes]
-    return pd.DataFrame({
-        "step": np.arange(1, len(outcomes) + 1),
-        "from": [mdp.state_name(state) for state, _ in origins],
-        "action": [mdp.actions[action] for _, action in origins],
-        "to": [mdp.state_name(state) for state in mdp.next_state[outcomes].tolist()],
-        "reward": mdp.reward[outcomes],
-        "return": running_returns(mdp, outcomes)[1:],
-    })  # fmt: skip
+    return pd.DataFrame(
+        {
+            "step": np.arange(1, len(outcomes) + 1),
+            "from": [mdp.state_name(state) for state, _ in origins],
+            "action": [mdp.actions[action] for _, action in origins],
+            "to": [mdp.state_name(state) for state in mdp.next_state[outcomes].tolist()],
+            "reward": mdp.reward[outcomes],
+            "return": running_returns(mdp, outcomes)[1:],
+        }
+    )
 
 
 def write_csv(frame: pd.DataFrame) -> str:
     """Full precision. A name that a spreadsheet would run as a formula gets an apostrophe."""
-    names = frame.select_dtypes("category")
-    safe = {column: names[column].map(_as_text) for column in names}
-    cells = {c: frame[c].astype(object).fillna("") for c in ("row", "column") if c in frame}
-    return frame.assign(**safe, **cells).to_csv(
-        index=False, na_rep="undefined", lineterminator="\n"
-    )
+    frame = frame.copy()
+    for column in frame.select_dtypes("category").columns:
+        frame[column] = frame[column].map(_as_text)
+    for column in frame.select_dtypes("Int64").columns:
+        frame[column] = frame[column].astype(object).fillna("")  # The terminal state has no cell.
+    return frame.to_csv(index=False, na_rep="undefined", lineterminator="\n")
 
 
 def _as_text(name: str) -> str:
     return f"'{name}" if name.startswith(FORMULA_STARTS) or name.lstrip().startswith("=") else name
 
 
-def _state_names(mdp: MDP) -> pd.Categorical:
+def _state_names(mdp: MDP) -> "pd.Categorical[str]":
     return pd.Categorical([mdp.state_name(state) for state in range(mdp.n_states)])
 
 
-def _action_names(mdp: MDP) -> pd.Categorical:
+def _action_names(mdp: MDP) -> "pd.Categorical[str]":
     return pd.Categorical(mdp.actions)
 
 

@@ -8,10 +8,18 @@ import numpy as np
 from gridmdp import limits
 from gridmdp.arrays import Floats, Ints, Mask, starts_of
 from gridmdp.grid.tiles import (
-    VECTORS, Ground, Portal, River, Tile, Wall, Wind, ends_episode, is_plain,
-)  # fmt: skip
+    VECTORS,
+    Ground,
+    Portal,
+    River,
+    Tile,
+    Wall,
+    Wind,
+    ends_episode,
+    is_plain,
+)
 from gridmdp.grid.world import World
-from gridmdp.jit import helper, kernel
+from gridmdp.jit import helper, kernel, signed
 from gridmdp.mdp.model import MDP
 
 END = "end"
@@ -85,11 +93,21 @@ def compile_world(world: World, most_outcomes: int = limits.OUTCOMES) -> GridMDP
     start[state_of[world.start_cell]] = 1
     painted = world.painted
     return GridMDP(
-        world=world, cells=cells, name=world.name, notes=world.notes, gamma=float(world.gamma),
-        actions=world.actions, start=start, row_start=row_start,
-        next_state=outcomes[0][:size], probability=outcomes[1][:size], reward=outcomes[2][:size],
-        painted=None if painted is None else np.pad(painted[cells], ((0, n_states - len(cells)), (0, 0))),
-    )  # fmt: skip
+        world=world,
+        cells=cells,
+        name=world.name,
+        notes=world.notes,
+        gamma=float(world.gamma),
+        actions=world.actions,
+        start=start,
+        row_start=row_start,
+        next_state=outcomes[0][:size],
+        probability=outcomes[1][:size],
+        reward=outcomes[2][:size],
+        painted=None
+        if painted is None
+        else np.pad(painted[cells], ((0, n_states - len(cells)), (0, 0))),
+    )
 
 
 def displacements(world: World, tile: Tile, action: str) -> dict[tuple[int, int], float]:
@@ -184,20 +202,27 @@ def _travel(ringed: Mask, row: int, column: int, down: int, across: int) -> tupl
 
 @kernel
 def _fill(
-    rules: Rules, tile_numbers: Ints, ringed: Mask, state_of: Ints, cells: Ints,
-    row_start: Ints, next_state: Ints, probability: Floats, reward: Floats,
-) -> int:  # fmt: skip
+    rules: Rules,
+    tile_numbers: Ints,
+    ringed: Mask,
+    state_of: Ints,
+    cells: Ints,
+    row_start: Ints,
+    next_state: Ints,
+    probability: Floats,
+    reward: Floats,
+) -> int:
     """Write the outcome table and return its size, or the room it needs if that is more."""
     newest_into = np.full(len(row_start) // rules.n_actions, -1, np.int64)
     size = most = 0
     for state in range(len(cells)):
         row, column = divmod(cells[state], tile_numbers.shape[1])
-        here = np.int64(tile_numbers[row, column])
+        here = signed(tile_numbers[row, column])
         for action in range(rules.n_actions):
             first = size
             row_start[state * rules.n_actions + action] = first
-            first_move = np.int64(rules.move_start[here * rules.n_actions + action])
-            n_moves = np.int64(rules.move_start[here * rules.n_actions + action + 1]) - first_move
+            first_move = signed(rules.move_start[here * rules.n_actions + action])
+            n_moves = signed(rules.move_start[here * rules.n_actions + action + 1]) - first_move
             if not rules.plain[here] and not rules.pays_on_entry:
                 n_moves = 1  # The effect happens on leaving, whatever the action.
             for move in range(first_move, first_move + n_moves):
@@ -206,17 +231,17 @@ def _fill(
                     down, across = rules.move_down[move], rules.move_across[move]
                     end_row, end_column, bumped = _travel(ringed, row, column, down, across)
                     chance = rules.move_chance[move]
-                payer = np.int64(tile_numbers[end_row, end_column]) if rules.pays_on_entry else here
+                payer = signed(tile_numbers[end_row, end_column]) if rules.pays_on_entry else here
                 pay = rules.reward[payer] + rules.bump_reward if bumped else rules.reward[payer]
-                first_jump = np.int64(rules.jump_start[payer])
-                n_jumps = np.int64(rules.jump_start[payer + 1]) - first_jump
+                first_jump = signed(rules.jump_start[payer])
+                n_jumps = signed(rules.jump_start[payer + 1]) - first_jump
                 if n_jumps > 1:
                     chance /= n_jumps
                 most += max(n_jumps, 1)
                 for jump in range(max(n_jumps, 1) if most <= len(reward) else 0):
-                    target = np.int64(state_of[end_row, end_column])
+                    target = signed(state_of[end_row, end_column])
                     if n_jumps:
-                        target = np.int64(rules.jump_state[first_jump + jump])
+                        target = signed(rules.jump_state[first_jump + jump])
                     twin = newest_into[target]
                     while twin >= first and (next_state[twin] != target or reward[twin] != pay):
                         twin -= 1

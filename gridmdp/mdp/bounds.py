@@ -8,7 +8,7 @@ bound, residual / (1 − γ). Other clocks work at γ = 1. Rounding is counted a
 
 import numpy as np
 
-from gridmdp.arrays import EPSILON, Floats, Mask
+from gridmdp.arrays import EPSILON, Floats
 from gridmdp.jit import helper, kernel
 from gridmdp.mdp.table import Table
 
@@ -20,7 +20,8 @@ def quick_bound(table: Table, gamma: float, values: Floats) -> float:
     # When every step costs something, the cost still to come is itself a clock.
     terminal = table.terminal()
     top = 2 * max(values.max(), best_exit(table), 0.0) + 1e-3 * np.abs(values).max()
-    return max(clock_bounds(table, gamma, values, np.where(terminal, 0.0, top - values), terminal))
+    clock = np.where(terminal, 0.0, top - values)
+    return max(clock_bounds(table, gamma, values, np.zeros(len(values)), clock))
 
 
 def best_exit(table: Table) -> float:
@@ -59,6 +60,18 @@ def advantages(table: Table, gamma: float, values: Floats) -> tuple[Floats, Floa
 
 
 @kernel
+def noisy_advantages(table: Table, gamma: float, values: Floats) -> tuple[Floats, Floats]:
+    """Q − V for each row, and a bound on its rounding error."""
+    advantage, noise = np.empty(len(table.reward)), np.empty(len(table.reward))
+    for state in range(len(values)):
+        for row in range(table.state_start[state], table.state_start[state + 1]):
+            advantage[row], noise[row] = _advantage(
+                table, gamma, values, state, row, table.reward[row]
+            )
+    return advantage, noise
+
+
+@kernel
 def _largest_residual(table: Table, gamma: float, values: Floats) -> float:
     largest = 0.0
     for state in range(len(values)):
@@ -73,17 +86,22 @@ def _largest_residual(table: Table, gamma: float, values: Floats) -> float:
 
 @kernel
 def clock_bounds(
-    table: Table, gamma: float, values: Floats, clock: Floats, exempt: Mask
+    table: Table, gamma: float, values: Floats, correction: Floats, clock: Floats
 ) -> tuple[float, float]:
-    """How far V* can be below the values, and how far above. Exempt states are not checked."""
+    """How far V* can be below the values, and how far above.
+
+    The proof is about values + correction, which holds more digits than one float can.
+    """
     below = above = 0.0
     ceiling = np.inf
     for state in range(len(values)):
-        if exempt[state]:
+        if table.state_start[state] == table.state_start[state + 1]:
             continue
         least = np.inf
         for row in range(table.state_start[state], table.state_start[state + 1]):
             advantage, noise = _advantage(table, gamma, values, state, row, table.reward[row])
+            mended, more_noise = _advantage(table, gamma, correction, state, row, 0.0)
+            advantage, noise = advantage + mended, noise + more_noise
             rise, clock_noise = _advantage(table, gamma, clock, state, row, 0.0)
             drift = -rise - clock_noise
             if drift > 0:
@@ -94,5 +112,5 @@ def clock_bounds(
             elif drift < 0:
                 ceiling = min(ceiling, (advantage + noise) / drift)
         below = max(below, least)
-    longest = max(clock.max(), 1e-300)
-    return below * longest, above * longest if above <= ceiling else np.inf
+    longest, offset = max(clock.max(), 1e-300), np.abs(correction).max()
+    return offset + below * longest, offset + above * longest if above <= ceiling else np.inf

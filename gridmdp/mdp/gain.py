@@ -5,8 +5,9 @@ import numpy as np
 from gridmdp.arrays import Floats, Ints, Mask
 from gridmdp.mdp.bounds import advantages
 from gridmdp.mdp.graph import end_components, head_for
+from gridmdp.mdp.howard import MOST_ROUNDS
 from gridmdp.mdp.linear import chain_within
-from gridmdp.mdp.optimiser import MOST_ROUNDS, Optimiser
+from gridmdp.mdp.optimiser import Optimiser
 from gridmdp.mdp.table import Table
 
 ROUNDING = 1e-12

@@ -67,6 +67,13 @@ def head_for(table: Table, rows: Mask, arrivals: Mask, choice: Ints) -> None:
         np.copyto(choice, progress, where=progress >= 0)
 
 
+def head_for_exits(table: Table, rows: Mask, choice: Ints) -> None:
+    """`head_for` an exit that pays, or failing that any exit."""
+    exits = table.rows_into(table.terminal())
+    head_for(table, rows, exits & (table.reward > 0), choice)
+    head_for(table, rows, exits, choice)
+
+
 @kernel
 def predecessors(table: Table, rows: Mask) -> tuple[Ints, Ints]:
     """For each state, the other states that can step to it: (where each list starts, lists)."""

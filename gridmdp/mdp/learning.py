@@ -10,7 +10,7 @@ from pydantic import Field
 from gridmdp import limits
 from gridmdp.arrays import Floats, Ints, Mask
 from gridmdp.errors import InputError
-from gridmdp.jit import batches, helper, kernel
+from gridmdp.jit import batches, helper, kernel, signed
 from gridmdp.mdp import bellman
 from gridmdp.mdp.chain import checked_policy
 from gridmdp.mdp.model import MDP
@@ -23,7 +23,7 @@ Algorithm = Literal["q-learning", "sarsa", "expected-sarsa", "monte-carlo", "dyn
 ALGORITHMS: tuple[Algorithm, ...] = get_args(Algorithm)
 Q_LEARNING, SARSA, EXPECTED_SARSA, MONTE_CARLO, DYNA_Q, TD0 = range(6)
 
-STEP_DECAY = 0.65
+STEP_DECAY = 0.55
 TRACE_COLUMNS = 6
 
 
@@ -33,9 +33,9 @@ class Settings(Model):
     algorithm: Algorithm = "q-learning"
     step_size: Annotated[Chance, Field(gt=0)] | None = None
     """None shrinks it with each estimate's own number of updates."""
-    epsilon: Chance = 0.5
+    epsilon: Chance = 1
     final_epsilon: Chance = 0.1
-    epsilon_decay: Chance = 0.99
+    epsilon_decay: Chance = 0.995
     initial_q: Reward = 0
     planning_steps: Annotated[Index, Field(le=200)] = 10
     max_steps: Annotated[Index, Field(ge=1, le=limits.STEPS)] = 1000
@@ -141,18 +141,22 @@ class Learner:
             planning_steps=settings.planning_steps if algorithm == DYNA_Q else 0,
             max_steps=settings.max_steps,
         )
-        floor = min(settings.final_epsilon, settings.epsilon)
+        floor = float(min(settings.final_epsilon, settings.epsilon))
         decay = settings.epsilon_decay ** (self.episodes + np.arange(episodes, dtype=np.float64))
-        memory, rng = Memory(*(array.copy() for array in self.memory)), copy.deepcopy(self.rng)
+        memory, rng = copy.deepcopy((self.memory, self.rng))
         policy = self.given if self.given is not None else np.empty((0, 0))
         epsilons = floor + (settings.epsilon - floor) * decay
         returns, steps, truncated, traced = _learn(
             dynamics_of(self.mdp), recipe, policy, memory, rng, epsilons, trace
         )
         return replace(
-            self, memory=memory, rng=rng, returns=np.append(self.returns, returns),
-            steps=np.append(self.steps, steps), truncated=np.append(self.truncated, truncated),
-        ), trace[:traced]  # fmt: skip
+            self,
+            memory=memory,
+            rng=rng,
+            returns=np.append(self.returns, returns),
+            steps=np.append(self.steps, steps),
+            truncated=np.append(self.truncated, truncated),
+        ), trace[:traced]
 
 
 def beginner(mdp: MDP, settings: Settings, policy: Floats | None = None) -> Learner:
@@ -230,9 +234,16 @@ def _worth(
 
 @helper
 def _update(
-    recipe: Recipe, memory: Memory, state: int, column: int, target: float,
-    outcome: int, replayed: float, trace: Floats, traced: int,
-) -> int:  # fmt: skip
+    recipe: Recipe,
+    memory: Memory,
+    state: int,
+    column: int,
+    target: float,
+    outcome: int,
+    replayed: float,
+    trace: Floats,
+    traced: int,
+) -> int:
     memory.updates[state, column] += 1
     step_size, old = recipe.step_size, memory.estimate[state, column]
     if recipe.step_decay:
@@ -247,7 +258,7 @@ def _update(
 @helper
 def _recall(world: Dynamics, memory: Memory, row: int, rng: np.random.Generator) -> int:
     """One of the remembered outcomes of a row, each as often as it happened."""
-    pick, outcome = int(rng.random() * memory.row_counts[row]), np.int64(world.row_start[row])
+    pick, outcome = int(rng.random() * memory.row_counts[row]), signed(world.row_start[row])
     while pick >= memory.outcome_counts[outcome]:
         pick -= memory.outcome_counts[outcome]
         outcome += 1
@@ -256,9 +267,14 @@ def _recall(world: Dynamics, memory: Memory, row: int, rng: np.random.Generator)
 
 @kernel
 def _learn(
-    world: Dynamics, recipe: Recipe, policy: Floats, memory: Memory, rng: np.random.Generator,
-    epsilons: Floats, trace: Floats,
-) -> tuple[Floats, Ints, Mask, int]:  # fmt: skip
+    world: Dynamics,
+    recipe: Recipe,
+    policy: Floats,
+    memory: Memory,
+    rng: np.random.Generator,
+    epsilons: Floats,
+    trace: Floats,
+) -> tuple[Floats, Ints, Mask, int]:
     q, n_actions, gamma = memory.estimate, world.available.shape[1], world.gamma
     returns, lengths = np.zeros(len(epsilons)), np.zeros(len(epsilons), np.int64)
     truncated = np.zeros(len(epsilons), np.bool_)
@@ -274,7 +290,7 @@ def _learn(
             elif action < 0:
                 action = _act(world, q, state, epsilon, rng)
             outcome = draw_outcome(world, state, action, rng)
-            after, reward = np.int64(world.next_state[outcome]), world.reward[outcome]
+            after, reward = signed(world.next_state[outcome]), world.reward[outcome]
             row, column = state * n_actions + action, 0 if recipe.evaluating else action
             if memory.row_counts[row] == 0:
                 memory.seen_rows[n_seen] = row
@@ -293,9 +309,9 @@ def _learn(
                 target = reward + gamma * _worth(world, recipe, q, after, action, epsilon)
                 traced = _update(recipe, memory, state, column, target, outcome, 0.0, trace, traced)
             for _ in range(recipe.planning_steps):
-                row = np.int64(memory.seen_rows[int(rng.random() * n_seen)])
+                row = signed(memory.seen_rows[int(rng.random() * n_seen)])
                 outcome = _recall(world, memory, row, rng)
-                ahead = _worth(world, recipe, q, np.int64(world.next_state[outcome]), -1, epsilon)
+                ahead = _worth(world, recipe, q, signed(world.next_state[outcome]), -1, epsilon)
                 target = world.reward[outcome] + gamma * ahead
                 past_state, past_action = divmod(row, n_actions)
                 traced = _update(

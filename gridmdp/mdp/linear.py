@@ -13,6 +13,8 @@ from gridmdp.jit import kernel
 # LU loses about as many digits as the expected number of steps has.
 LONGEST_TRUSTED_HORIZON = 1e7
 
+Factors = tuple[Ints, Ints, Ints, Floats, Floats]
+
 
 class StoppingChain:
     """Solves (I - W) x = b for any b. `steps` is the solution for b = 1."""
@@ -20,7 +22,7 @@ class StoppingChain:
     def __init__(self, weights: sparse.csr_array, leak: Floats) -> None:
         self._moves = sparse.csr_array(weights - sparse.diags_array(weights.diagonal()))
         self._leak = leak
-        self._elimination: tuple[Ints, Any] | None = None
+        self._elimination: tuple[Ints, Factors] | None = None
         ones = np.ones(len(leak))
         if not len(leak):
             self.steps = ones
@@ -46,22 +48,24 @@ class StoppingChain:
             return self._lu.solve(amounts, "T" if backwards else "N")
         order, factors = self._elimination
         totals = np.empty(len(amounts))
-        totals[order] = _substitute(*factors, amounts[order], backwards)
+        totals[order] = _substitute(factors, amounts[order], backwards)
         return totals
 
     def _factorise(self, leak: Floats) -> Any:
         matrix = sparse.diags_array(leak + self._moves.sum(axis=1)) - self._moves
         # An M-matrix needs no pivoting, which keeps the fill low and tiny values accurate.
         return splu(
-            sparse.csc_array(matrix), "MMD_AT_PLUS_A", diag_pivot_thresh=0, relax=1, panel_size=1,
+            sparse.csc_array(matrix),
+            "MMD_AT_PLUS_A",
+            diag_pivot_thresh=0,
+            relax=1,
+            panel_size=1,
             options={"SymmetricMode": True},
-        )  # fmt: skip
+        )
 
 
 @kernel
-def _eliminate(
-    first: Ints, column: Ints, weight: Floats, leak: Floats
-) -> tuple[Ints, Ints, Ints, Floats, Floats]:
+def _eliminate(first: Ints, column: Ints, weight: Floats, leak: Floats) -> Factors:
     """LU without a subtraction (Grassmann, Taksar and Heyman), accurate at any horizon.
 
     Row i of the result holds L from `start[i]` to `middle[i]`, and then U divided by the pivot.
@@ -107,10 +111,8 @@ def _eliminate(
 
 
 @kernel
-def _substitute(
-    start: Ints, middle: Ints, columns: Ints, entries: Floats, pivot: Floats, x: Floats,
-    backwards: bool,
-) -> Floats:  # fmt: skip
+def _substitute(factors: Factors, x: Floats, backwards: bool) -> Floats:
+    start, middle, columns, entries, pivot = factors
     if backwards:
         for row in range(len(x)):
             for at in range(middle[row], start[row + 1]):

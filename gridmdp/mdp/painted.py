@@ -70,5 +70,5 @@ def fill_blanks(policy: Floats | None, available: Mask) -> Floats:
     uniform = evenly(available)
     if policy is None:
         return uniform
-    painted = policy.any(axis=1) & available.any(axis=1)
-    return np.where(painted[:, None], policy, uniform)
+    painted = policy.any(axis=1, keepdims=True) & available.any(axis=1, keepdims=True)
+    return np.where(painted, policy, uniform)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridmdp.arrays import Floats, Ints, Mask
-from gridmdp.jit import helper
+from gridmdp.jit import helper, signed
 from gridmdp.mdp.model import MDP
 
 
@@ -24,15 +24,22 @@ class Dynamics(NamedTuple):
 def dynamics_of(mdp: MDP) -> Dynamics:
     starts = np.flatnonzero(mdp.start)
     return Dynamics(
-        mdp.row_start, mdp.next_state, mdp.probability, mdp.reward, mdp.available, mdp.terminal,
-        starts, mdp.start[starts], mdp.gamma,
-    )  # fmt: skip
+        mdp.row_start,
+        mdp.next_state,
+        mdp.probability,
+        mdp.reward,
+        mdp.available,
+        mdp.terminal,
+        starts,
+        mdp.start[starts],
+        mdp.gamma,
+    )
 
 
 @helper
 def draw(chances: Floats, first: int, last: int, luck: float) -> int:
     """The index from `first` to `last` that a uniform number picks, counted without branches."""
-    index = np.int64(first)
+    index = signed(first)
     for at in range(first, last):
         luck -= chances[at]
         index += 1 if luck >= 0 else 0
@@ -57,5 +64,5 @@ def draw_action(policy: Floats, state: int, rng: np.random.Generator) -> int:
 @helper
 def draw_outcome(world: Dynamics, state: int, action: int, rng: np.random.Generator) -> int:
     row = state * world.available.shape[1] + action
-    first, end = np.int64(world.row_start[row]), np.int64(world.row_start[row + 1])
+    first, end = signed(world.row_start[row]), signed(world.row_start[row + 1])
     return draw(world.probability, int(first), int(end) - 1, rng.random())

@@ -1,5 +1,6 @@
 """Fitting a Markov chain of order k to a sequence, as a first-order chain over k-tuples."""
 
+import itertools
 import math
 import re
 from collections import Counter
@@ -46,7 +47,7 @@ def fit_chain(symbols: Sequence[str], order: int = 1) -> MDP:
     leaving = Counter(path[:-1])
     transitions = [
         (state, 0, after, count / leaving[state], 0)
-        for (state, after), count in Counter(zip(path, path[1:], strict=False)).items()
+        for (state, after), count in Counter(itertools.pairwise(path)).items()
     ]
     names = [" ".join(run) for run in number]
     start = (np.arange(len(names)) == 0).astype(np.float64)

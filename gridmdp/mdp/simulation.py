@@ -7,7 +7,7 @@ import numpy as np
 
 from gridmdp import limits
 from gridmdp.arrays import Floats, Ints, Mask, starts_of
-from gridmdp.jit import batches, kernel
+from gridmdp.jit import batches, kernel, signed
 from gridmdp.mdp.chain import checked_policy
 from gridmdp.mdp.model import MDP
 from gridmdp.mdp.sampling import Dynamics, draw_action, draw_outcome, draw_start, dynamics_of
@@ -77,9 +77,12 @@ def drive(mdp: MDP, actions: Iterable[int], seed: int) -> Episodes:
             state = int(mdp.next_state[outcomes[-1]])
     log = np.array(outcomes, np.uint32)
     return Episodes(
-        running_returns(mdp, log)[-1:], np.array([len(log)]), ~mdp.terminal[[state]],
-        np.array([first_state]), log,
-    )  # fmt: skip
+        running_returns(mdp, log)[-1:],
+        np.array([len(log)]),
+        ~mdp.terminal[[state]],
+        np.array([first_state]),
+        log,
+    )
 
 
 def running_returns(mdp: MDP, outcomes: Ints) -> Floats:
@@ -94,9 +97,17 @@ def seeded(seed: int) -> np.random.Generator:
 
 @kernel
 def _run(
-    world: Dynamics, policy: Floats, rng: np.random.Generator, max_steps: int, first: int,
-    last: int, returns: Floats, counts: Ints, log: Ints, logged: int,
-) -> int:  # fmt: skip
+    world: Dynamics,
+    policy: Floats,
+    rng: np.random.Generator,
+    max_steps: int,
+    first: int,
+    last: int,
+    returns: Floats,
+    counts: Ints,
+    log: Ints,
+    logged: int,
+) -> int:
     for episode in range(first, last):
         state = counts[1, episode] = draw_start(world, rng)
         total, discount, steps = 0.0, 1.0, 0
@@ -105,7 +116,7 @@ def _run(
             total += discount * world.reward[outcome]
             # Subnormal numbers are slow, and too small to matter.
             discount = discount * world.gamma if discount > 1e-290 else 0.0
-            state = int(np.int64(world.next_state[outcome]))
+            state = signed(world.next_state[outcome])
             steps += 1
             if len(log):
                 log[logged] = outcome

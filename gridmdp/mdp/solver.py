@@ -11,7 +11,7 @@ from gridmdp.errors import InputError
 from gridmdp.mdp import bellman
 from gridmdp.mdp.bounds import advantages
 from gridmdp.mdp.chain import Chain
-from gridmdp.mdp.graph import head_for
+from gridmdp.mdp.graph import head_for, head_for_exits
 from gridmdp.mdp.model import MDP
 from gridmdp.mdp.optimiser import Optimiser
 from gridmdp.mdp.table import Table
@@ -91,17 +91,20 @@ class Solution:
             loops = optimiser.loops
             choice[loops.paying] = loops.choice[loops.paying]
             head_for(table, optimiser.safe_rows, table.rows_into(loops.paying), choice)
-            head_towards_exits(table, best, choice)
+            # An undefined state avoids endless loss if it can, since others may lead to it.
+            safe = optimiser.safe_rows
+            best = np.where((np.isnan(values) & table.states_of(safe))[table.owners()], safe, best)
+            head_for_exits(table, best, choice)
             at_rest = values - loops.potential - loops.rest <= bellman.TIE * np.abs(loops.potential)
-            resting = (choice < 0) & (loops.even >= 0) & at_rest
+            resting = (choice < 0) & (loops.even >= 0) & (at_rest | np.isnan(values))
             choice[resting] = loops.choice[resting]
-            for rows in (best, optimiser.finite_rows):
+            for rows in (best & safe, safe):
                 head_for(table, rows, table.rows_into((choice >= 0) | mdp.terminal), choice)
         else:
             # A near tie, repeated over a long horizon, must not cost a visible amount.
             advantage, size = advantages(table, mdp.gamma, values)
             affordable = advantage >= -(0.1 * TOLERANCE * (1 - mdp.gamma) + 16 * EPSILON * size)
-            head_towards_exits(table, best & affordable, choice)
+            head_for_exits(table, best & affordable, choice)
             best &= affordable | ~table.states_of(best & affordable)[table.owners()]
         return actions_of(mdp, best, choice)
 
@@ -120,13 +123,6 @@ def evaluate(mdp: MDP, policy: Floats, tolerance: float = TOLERANCE) -> Solution
     return Solution(mdp, chain.table, tolerance, chain.policy)
 
 
-def head_towards_exits(table: Table, rows: Mask, choice: Ints) -> None:
-    """Break ties among `rows` towards an exit that pays, then any exit."""
-    exits = table.rows_into(table.terminal())
-    head_for(table, rows, exits & (table.reward > 0), choice)
-    head_for(table, rows, exits, choice)
-
-
 def actions_of(mdp: MDP, rows: Mask, choice: Ints) -> Ints:
     """Rows as actions. States with no choice yet head for the best reward, by one of `rows`."""
     table = mdp.table
@@ -139,5 +135,5 @@ def actions_of(mdp: MDP, rows: Mask, choice: Ints) -> Ints:
 def greedy_actions(mdp: MDP, best: Mask) -> Ints:
     """One of each state's best actions (-1 if terminal), with ties broken towards an exit."""
     rows, choice = best[mdp.available], np.full(mdp.n_states, -1)
-    head_towards_exits(mdp.table, rows, choice)
+    head_for_exits(mdp.table, rows, choice)
     return actions_of(mdp, rows, choice)

@@ -1,53 +1,60 @@
-"""The tuned inner loop: modified policy iteration in place, over a repacked table.
+"""The tuned inner loop: modified policy iteration in place.
 
-States are renumbered best first and cut into blocks. A block is swept only while something that
-it reads is still moving, and a pass stops after a window of blocks, so work follows a wave outward
-from the rewards. Most visits re-evaluate the chosen action alone.
+States are visited best first, in blocks. A block is swept only while something that it reads is
+still moving, and each pass takes in a few more blocks, so work follows a wave outward from the
+rewards. Most visits only re-evaluate the chosen rows, from a compact copy of them.
 """
 
-from itertools import combinations_with_replacement as combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from gridmdp.arrays import Floats, Ints
-from gridmdp.jit import helper, kernel
-from gridmdp.mdp.ordering import best_first
+from gridmdp.jit import helper, kernel, unsigned
+from gridmdp.mdp.graph import predecessors
+from gridmdp.mdp.ordering import Ranking, best_first
+from gridmdp.mdp.packing import BLOCK, LANES, Packed, pack
 from gridmdp.mdp.table import Table
 
-BLOCK = 32
-LANES = 4
-VISITS_PER_IMPROVEMENT = 6
-SETTLED, TO_CONFIRM, MOVING = 0, 1, 2
-WINDOW = 1.0
+VISITS_PER_IMPROVEMENT = 10
+OVER_RELAXATION = 0.7
+WAVE_SPEED = 0.06
+STINT_SWEEPS = 32
+RUNAWAY = 1e100
+SETTLED, TO_IMPROVE, MOVING = 0, 1, 2
 
 
-class Packed(NamedTuple):
-    """A row's value is `constant + Σ weight · value[source]`, over its chunks of LANES terms.
+class Plan(NamedTuple):
+    """Each state's chosen row, copied from the packed table, and how each block stands."""
 
-    γ and self-loops are folded into the weights, and terminal states are left out.
-    """
-
-    state_start: Ints
-    row_start: Ints
     constant: Floats
     source: Ints
     weight: Floats
-    reader_start: Ints
-    readers: Ints
+    stride: Floats
+    """How far to step towards the row's value: over 1 makes up for sources that are swept later."""
+    status: Ints
+    visits_left: Ints
+    """Until the block's next improvement."""
 
 
 class Sweeper:
     """Improves an estimate of the optimal values. At γ = 1 every endless policy must lose."""
 
     def __init__(self, table: Table, gamma: float) -> None:
-        self._order, alone, rough = best_first(table, gamma)
-        self._n_states = table.n_states
-        self._packed = _pack(table, gamma, self._order)
-        self._values = _cautious_start(alone[self._order], rough[self._order])
-        self._chosen = self._packed.state_start[:-1].copy()
-        self._n_blocks = -(-len(self._order) // BLOCK)
-        self._window = int(WINDOW * len(self._order) ** 0.5) + 8
+        first, sources = predecessors(table, table.all_rows())
+        ranking = best_first(table, gamma, first, sources)
+        self._order, self._n_states = ranking.order, table.n_states
+        self._packed = pack(table, gamma, self._order, first, sources)
+        self._values = _cautious_start(ranking)
+        count, n_blocks = len(self._order), len(self._packed.reader_start) - 1
+        self._plan = Plan(
+            np.empty(count),
+            np.empty((count, LANES), np.uint32),
+            np.empty((count, LANES)),
+            np.empty(count),
+            np.empty(n_blocks, np.uint8),
+            np.empty(n_blocks, np.uint8),
+        )
         self.visits = 0
 
     @property
@@ -60,50 +67,67 @@ class Sweeper:
     def values(self, values: Floats) -> None:
         self._values = values[self._order]
 
-    def settle(self, absolute: float, relative: float, sweeps: int) -> bool:
+    def settle(
+        self, absolute: float, relative: float, sweeps: int, boost: float = OVER_RELAXATION
+    ) -> bool:
         """Sweep until no value moves by more than `absolute + relative · size`.
 
-        Returns False if that takes more work than `sweeps` whole sweeps.
+        Returns False if that takes more work than `sweeps` whole sweeps. With no boost nothing
+        overshoots, so values that start as a policy's own can only rise.
         """
-        status = np.full(self._n_blocks, TO_CONFIRM, np.uint8)
-        visits = np.zeros(self._n_blocks, np.int64)
-        stint = 48
-        earlier_change = None
-        for done in range(0, sweeps, stint):
+        status = self._plan.status
+        status[:], self._plan.visits_left[:] = TO_IMPROVE, 0
+        speed = int(WAVE_SPEED * len(self._order) ** 0.5) + 1
+        front, earlier_change = 0, None
+        for done in range(0, sweeps, STINT_SWEEPS):
             before = self._values.copy()
-            window = self._window if done < 2 * stint else self._n_blocks
-            self.visits += _sweep(
-                self._packed, self._values, self._chosen, status, visits,
-                absolute, relative, window, min(stint, sweeps) * self._n_blocks,
-            )  # fmt: skip
+            # Plain sweeps cannot overshoot, so they finish whatever over-relaxation has not.
+            stride = boost if done < sweeps / 2 else 0.0
+            front, spent = _sweep(
+                self._packed,
+                self._plan,
+                self._values,
+                absolute,
+                relative,
+                stride,
+                front,
+                speed,
+                STINT_SWEEPS * len(status),
+            )
+            self.visits += spent
+            if not np.abs(self._values).max(initial=0) < RUNAWAY:
+                self._values = before
+                return False
             if not status.any():
                 return True
             change = self._values - before
-            remainder = _geometric_remainder(earlier_change, change)
-            self._values += remainder * change
+            remainder = _geometric_remainder(earlier_change, change) if boost else 0.0
             earlier_change = None if remainder else change
             if remainder:
+                self._values += remainder * change
                 status[:] = MOVING
         return False
 
 
-def _cautious_start(alone: Floats, rough: Floats) -> Floats:
+def _cautious_start(ranking: Ranking) -> Floats:
     """Values that are mostly too low, so that no action is drawn to states not yet swept."""
+    alone = ranking.alone[ranking.order]
     if not len(alone):
         return alone
-    sample = alone[:: len(alone) // 64 + 1]
-    background = np.minimum(alone, np.sort(sample)[len(sample) // 2])
-    if np.isfinite(background).all():
+    sample = np.sort(alone[:: len(alone) // 64 + 1])
+    background = np.minimum(alone, sample[len(sample) // 2])
+    if background.min() > -np.inf:
         return background
-    finite = np.where(np.isfinite(rough), rough, 0.0)
-    return np.maximum(background, finite - 2 * (finite.max() - finite))
+    rough = np.nan_to_num(ranking.rough[ranking.order], neginf=0.0)
+    return np.maximum(background, rough - 2 * (rough.max() - rough))
 
 
 def _geometric_remainder(earlier: Floats | None, later: Floats) -> float:
     """How many times `later` is still to come, if the two changes start a geometric series."""
     if earlier is None:
         return 0.0
-    before, overlap, after = (np.einsum("i,i", *pair) for pair in combinations((earlier, later), 2))
+    pairs = (earlier, earlier), (earlier, later), (later, later)
+    before, overlap, after = (np.einsum("i,i", *pair) for pair in pairs)
     if not (0 < overlap < before and after > 0):
         return 0.0
     ratio = overlap / before
@@ -111,131 +135,97 @@ def _geometric_remainder(earlier: Floats | None, later: Floats) -> float:
     return float(ratio / (1 - ratio)) if misfit < (0.3 * (1 - ratio)) ** 2 else 0.0
 
 
-@kernel
-def _pack(table: Table, gamma: float, order: Ints) -> Packed:
-    state_start, row_start, target, chance, reward = table
-    n_blocks = -(-len(order) // BLOCK)
-    rank = np.full(len(state_start) - 1, -1, np.int32)
-    for turn in range(len(order)):
-        rank[order[turn]] = turn
-    most_chunks = len(reward) + len(target) // LANES + 1
-    new_state_start = np.zeros(len(order) + 1, np.uint32)
-    new_row_start = np.zeros(len(reward) + 1, np.uint32)
-    constant = np.empty(len(reward))
-    source, weight = np.empty(most_chunks * LANES, np.uint32), np.empty(most_chunks * LANES)
-    new_row = size = 0
-    for turn in range(len(order)):
-        state = order[turn]
-        for row in range(state_start[state], state_start[state + 1]):
-            leaving = 0.0
-            for outcome in range(row_start[row], row_start[row + 1]):
-                leaving += chance[outcome] if target[outcome] != state else 0.0
-            stopping = 1 - gamma + gamma * leaving
-            scale = 1 / stopping if stopping > 0 else 0.0
-            constant[new_row] = reward[row] * scale if stopping > 0 else -np.inf
-            end = size
-            for outcome in range(row_start[row], row_start[row + 1]):
-                read = rank[target[outcome]]
-                source[end], weight[end] = max(read, 0), gamma * chance[outcome] * scale
-                end += 1 if read >= 0 and read != turn else 0
-            while end == size or end % LANES:
-                source[end], weight[end] = max(turn - BLOCK, 0), 0.0
-                end += 1
-            size = end
-            new_row += 1
-            new_row_start[new_row] = size
-        new_state_start[turn + 1] = new_row
-    first = new_row_start[new_state_start]
-    reader_start, readers = _block_readers(first, source, weight, n_blocks)
-    return Packed(new_state_start, new_row_start, constant, source, weight, reader_start, readers)
+@helper
+def _lanes(source: Ints, weight: Floats, row: int, values: Floats) -> float:
+    low = weight[row, 0] * values[source[row, 0]] + weight[row, 1] * values[source[row, 1]]
+    return low + (weight[row, 2] * values[source[row, 2]] + weight[row, 3] * values[source[row, 3]])
 
 
 @helper
-def _block_readers(first: Ints, source: Ints, weight: Floats, n_blocks: int) -> tuple[Ints, Ints]:
-    """For each block, the blocks whose rows read it."""
-    read_blocks = np.empty(first[-1] + 1, np.uint32)
-    read_start = np.zeros(n_blocks + 1, np.int64)
-    noted_by = np.full(n_blocks, -1, np.int32)
-    size = 0
-    for block in range(n_blocks):
-        for term in range(first[block * BLOCK], first[min((block + 1) * BLOCK, len(first) - 1)]):
-            read = source[term] // BLOCK
-            if noted_by[read] != block and weight[term] != 0:
-                noted_by[read], read_blocks[size] = block, read
-                size += 1
-        read_start[block + 1] = size
-    reader_start = np.zeros(n_blocks + 1, np.uint32)
-    for edge in range(size):
-        reader_start[read_blocks[edge]] += 1
-    for block in range(n_blocks):
-        reader_start[block + 1] += reader_start[block]
-    readers = np.empty(size, np.uint32)
-    for block in range(n_blocks):
-        for edge in range(read_start[block], read_start[block + 1]):
-            reader_start[read_blocks[edge]] -= 1
-            readers[reader_start[read_blocks[edge]]] = block
-    return reader_start, readers
+def _turns(block: int, values: Floats) -> range:
+    return range(unsigned(block * BLOCK), unsigned(min((block + 1) * BLOCK, len(values))))
 
 
 @helper
-def _chunk_value(source: Ints, weight: Floats, values: Floats, at: np.uint64) -> float:
-    b, c, d = at + np.uint64(1), at + np.uint64(2), at + np.uint64(3)
-    return (weight[at] * values[source[at]] + weight[b] * values[source[b]]) + (
-        weight[c] * values[source[c]] + weight[d] * values[source[d]]
-    )
+def _improve(
+    packed: Packed, plan: Plan, values: Floats, block: int, relative: float, boost: float
+) -> tuple[float, bool]:
+    """Back up a block's states. Returns their largest move, and whether all rows fit the plan."""
+    state_start, constant, source, weight, spill_span, spill_source, spill_weight, _, _ = packed
+    excess, fits, spills = -1.0, True, len(spill_span) > 0
+    for turn in _turns(block, values):
+        best, chosen = -np.inf, unsigned(state_start[turn])
+        for row in range(chosen, unsigned(state_start[turn + unsigned(1)])):
+            value = constant[row] + _lanes(source, weight, row, values)
+            if spills:
+                for term in range(spill_span[row, 0], spill_span[row, 1]):
+                    value += spill_weight[term] * values[spill_source[term]]
+            chosen = row if value > best else chosen
+            best = max(best, value)
+        size = abs(best) + abs(constant[chosen])
+        excess = max(excess, abs(best - values[turn]) - relative * size)
+        values[turn], plan.constant[turn] = best, constant[chosen]
+        later = 0.0
+        for lane in range(LANES):
+            plan.source[turn, lane], plan.weight[turn, lane] = (
+                source[chosen, lane],
+                weight[chosen, lane],
+            )
+            later += weight[chosen, lane] * (source[chosen, lane] > turn)
+        plan.stride[turn] = 1 + boost * later * (1 - later)
+        fits = fits and not (spills and spill_span[chosen, 0] < spill_span[chosen, 1])
+    return excess, fits
 
 
 @helper
-def _row_value(packed: Packed, values: Floats, row: int) -> float:
-    at, end = np.uint64(packed.row_start[row]), np.uint64(packed.row_start[row + 1])
-    value = packed.constant[row] + _chunk_value(packed.source, packed.weight, values, at)
-    at += np.uint64(LANES)
-    while at < end:
-        value += _chunk_value(packed.source, packed.weight, values, at)
-        at += np.uint64(LANES)
-    return value
+def _evaluate(plan: Plan, values: Floats, block: int, relative: float) -> float:
+    constant, source, weight, stride, _, _ = plan
+    excess = -1.0
+    for turn in _turns(block, values):
+        old = values[turn]
+        move = constant[turn] + _lanes(source, weight, turn, values) - old
+        excess = max(excess, abs(move) - relative * (abs(old) + abs(constant[turn])))
+        values[turn] = old + stride[turn] * move
+    return excess
 
 
 @kernel
 def _sweep(
-    packed: Packed, values: Floats, chosen: Ints, status: Ints, visits: Ints,
-    absolute: float, relative: float, window: int, budget: int,
-) -> int:  # fmt: skip
+    packed: Packed,
+    plan: Plan,
+    values: Floats,
+    absolute: float,
+    relative: float,
+    boost: float,
+    front: int,
+    speed: int,
+    budget: int,
+) -> tuple[int, int]:
+    """Passes over the blocks up to a moving front, until all settle or the budget is spent."""
+    reader_start, readers, status, visits_left = (
+        packed.reader_start,
+        packed.readers,
+        plan.status,
+        plan.visits_left,
+    )
     spent = 0
     while spent < budget:
-        swept = 0
-        for block in range(len(status)):
+        front, spent_before = min(front + speed, len(status)), spent
+        for block in range(front):
             if status[block] == SETTLED:
                 continue
-            improving = status[block] == TO_CONFIRM or visits[block] % VISITS_PER_IMPROVEMENT == 0
-            visits[block] = 1 if improving else visits[block] + 1
-            excess = -1.0
-            for state in range(
-                np.uint64(block * BLOCK), np.uint64(min((block + 1) * BLOCK, len(values)))
-            ):
-                choice = chosen[state]
-                if improving:
-                    value = -np.inf
-                    for row in range(
-                        packed.state_start[state], packed.state_start[state + np.uint64(1)]
-                    ):
-                        candidate = _row_value(packed, values, row)
-                        choice = row if candidate > value else choice
-                        value = max(value, candidate)
-                    chosen[state] = choice
-                else:
-                    value = _row_value(packed, values, choice)
-                size = abs(value) + abs(packed.constant[choice])
-                excess = max(excess, abs(value - values[state]) - relative * size)
-                values[state] = value
-            status[block] = SETTLED if improving else TO_CONFIRM
+            if status[block] == TO_IMPROVE or visits_left[block] == 0:
+                excess, fits = _improve(packed, plan, values, block, relative, boost)
+                visits_left[block] = VISITS_PER_IMPROVEMENT - 1 if fits else 0
+                status[block] = SETTLED
+            else:
+                excess = _evaluate(plan, values, block, relative)
+                visits_left[block] -= 1
+                status[block] = MOVING if excess > absolute else TO_IMPROVE
             if excess > absolute:
-                for edge in range(packed.reader_start[block], packed.reader_start[block + 1]):
-                    status[packed.readers[edge]] = MOVING
-            swept += 1
-            if swept == window:
-                break
-        if swept == 0:
+                for edge in range(reader_start[block], reader_start[block + 1]):
+                    status[readers[edge]] = MOVING
+            spent += 1
+        if spent == spent_before and front == len(status):
             break
-        spent += swept
-    return spent
+    return front, spent

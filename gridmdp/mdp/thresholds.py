@@ -15,9 +15,10 @@ from gridmdp.arrays import Floats, Ints
 from gridmdp.errors import InputError
 from gridmdp.mdp.bellman import TIE
 from gridmdp.mdp.bounds import advantages
+from gridmdp.mdp.howard import MOST_ROUNDS, evaluate_choice, improve_choice
 from gridmdp.mdp.linear import StoppingChain
 from gridmdp.mdp.model import MDP
-from gridmdp.mdp.optimiser import MOST_ROUNDS, Optimiser, evaluate_choice, improve_choice
+from gridmdp.mdp.optimiser import Optimiser
 from gridmdp.mdp.solver import solve
 from gridmdp.mdp.table import Table, from_matrix
 from gridmdp.work import Work

@@ -47,8 +47,8 @@ class UndiscountedOptimiser:
         if loops.paying.any():
             self._infinite[distances_to(table, table.all_rows(), loops.paying) >= 0] = np.nan
             self._infinite[distances_to(table, self.safe_rows, loops.paying) >= 0] = np.inf
-        self.finite_rows = self.safe_rows & (self._infinite == 0)[table.owners()]
-        shrunk, self._node = _shrink(table, self.finite_rows, loops)
+        finite_rows = self.safe_rows & (self._infinite == 0)[table.owners()]
+        shrunk, self._node = _shrink(table, finite_rows, loops)
         self._optimiser = Optimiser(shrunk, 1.0, tolerance)
         self.values = self._expand(self._optimiser.values)
         self.error_bound = self._optimiser.error_bound + ROUNDING * np.abs(loops.potential).max()
@@ -106,7 +106,7 @@ def _weigh_rewarding_loops(table: Table, staying: Mask) -> tuple[Mask, Ints, Flo
 
 
 def _shrink(table: Table, rows: Mask, loops: Loops) -> tuple[Table, Ints]:
-    """The table of these rows with each even component as one state, and each state's new number."""
+    """These rows with each even component as one state, and each state's new number."""
     if not loops.free.any():
         return table.only(rows), np.arange(table.n_states)
     n_even, single = loops.even.max() + 1, loops.even < 0

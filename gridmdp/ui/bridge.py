@@ -11,7 +11,8 @@ import streamlit as st
 KEY = "canvas"
 LOADER = """
 export default function (component) {
-  const main = new URL("gridmdp/main.js", location.origin + location.pathname.replace(/\\/?$/, "/"));
+  const base = location.origin + location.pathname.replace(/\\/?$/, "/");
+  const main = new URL("gridmdp/main.js", base);
   import(main.href).then(({ mount }) => mount(component));
 }
 """

@@ -68,9 +68,13 @@ def launch(
     if open_browser:
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
     config = uvicorn.Config(
-        app, log_level="warning", ws_max_size=limits.MEGABYTE, ws_per_message_deflate=False,
-        timeout_graceful_shutdown=2, timeout_keep_alive=75,
-    )  # fmt: skip
+        app,
+        log_level="warning",
+        ws_max_size=limits.MEGABYTE,
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=2,
+        timeout_keep_alive=75,
+    )
     uvicorn.Server(config).run([listener])
 
 

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable
+from typing import get_args
 
 import pandas as pd
 import streamlit as st
@@ -21,7 +22,8 @@ from gridmdp.views.figure import draw_solution
 
 CARDS_ACROSS = 5
 SAMPLE_TEXT = "the cat saw the dog and the dog saw the bird and the bird saw the cat"
-BLANK_MDP = """{"name": "New MDP", "states": [{"name": "here"}, {"name": "there", "terminal": true}],
+BLANK_MDP = """{"name": "New MDP",
+    "states": [{"name": "here"}, {"name": "there", "terminal": true}],
     "actions": ["go"], "transitions": [[0, 0, 1, 0.5, 1], [0, 0, 0, 0.5, 0]]}"""
 
 
@@ -143,8 +145,10 @@ def _new() -> None:
             max_chars=limits.LINK_CHARACTERS,
             key="pasted_map",
         )
-        st.caption("`.` floor, `S` start, `#` wall, `G` goal, `H` hazard, `^ > v <` river. "
-                   "In cells copied from a spreadsheet, a number is an exit with that reward.")  # fmt: skip
+        st.caption(
+            "`.` floor, `S` start, `#` wall, `G` goal, `H` hazard, `^ > v <` river. "
+            "In cells copied from a spreadsheet, a number is an exit with that reward."
+        )
         if st.form_submit_button("Open the map", type="primary"):
             _then_close(lambda: _open_file(text.encode(errors="replace"), "Pasted map"))
     with fit:
@@ -159,20 +163,20 @@ def _fit() -> None:
     typed = st.text_area("Sequence", SAMPLE_TEXT, max_chars=limits.LINK_CHARACTERS)
     file = st.file_uploader("Or a text file", max_upload_size=4)
     with st.container(horizontal=True):
-        unit = st.radio("Symbols are", ("words", "characters"), horizontal=True)
+        unit = st.radio("Symbols are", get_args(sequences.Unit), horizontal=True)
         order = st.number_input("Order", 1, limits.SEQUENCE_ORDER, 1)
 
     def symbols() -> list[str]:
         return sequences.split_sequence(decode(file.getvalue()) if file else typed, unit)
 
     try:
-        scores = pd.DataFrame(sequences.compare_orders(symbols()))
+        scores = sequences.compare_orders(symbols())
     except InputError as error:
         st.text(str(error))
     else:
-        best = scores["order"][scores["log_likelihood"].idxmax()]
-        scores.columns = pd.Index(["Order", "States", "Held-out log₂ likelihood per symbol"])
-        st.table(scores.set_index("Order"))
+        best = max(scores, key=lambda score: score.log_likelihood).order
+        columns = ["Order", "States", "Held-out log₂ likelihood per symbol"]
+        st.table(pd.DataFrame(scores, columns=columns).set_index("Order"))
         st.caption(f"Fitted on the first four fifths, order {best} predicts the rest best.")
     if st.button("Open the chain", type="primary"):
         _then_close(lambda: _open(sequences.fit_chain(symbols(), order)))

@@ -11,8 +11,14 @@ LOGO = (WEB / "logo.svg").read_text("utf-8")
 STYLE = (WEB / "style" / "page.css").read_text("utf-8")
 
 
+# Having an About entry makes Streamlit show its menu, which also switches the theme.
+ABOUT = "**gridmdp** shows how a Markov decision process works. Drawings stay in your browser."
+
+
 def page() -> None:
-    st.set_page_config("gridmdp", LOGO, layout="wide", initial_sidebar_state=264)
+    st.set_page_config(
+        "gridmdp", LOGO, layout="wide", initial_sidebar_state=264, menu_items={"About": ABOUT}
+    )
     st.html(f"<style>{STYLE}</style>")
     st.logo(LOGO, size="medium")
     with st.sidebar:

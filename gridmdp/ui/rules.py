@@ -1,7 +1,7 @@
-"""The sidebar's controls for a world's size and rules. They send edits, and show what comes back."""
+"""The sidebar's controls for a world's size and rules."""
 
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated
 
 import streamlit as st
 from pydantic import Field
@@ -11,6 +11,7 @@ from gridmdp.errors import InputError
 from gridmdp.formats.drawing import write_svg
 from gridmdp.grid.tiles import Action, Slip
 from gridmdp.ui import bridge
+from gridmdp.ui.mirror import mirrored, value_of
 from gridmdp.validation import Model, Reward
 from gridmdp.views.figure import draw_slip
 
@@ -28,6 +29,7 @@ COMPASS = {
 CLOCKWISE = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 MOVE_SETS = {"4": CLOCKWISE[::2], "8": CLOCKWISE}
 TIMINGS = {"entry": "On entering", "exit": "On leaving"}
+SLIP_HELP = "The chances that a move turns a quarter, goes backward or does not happen."
 TIMING_HELP = (
     "On entering: Gymnasium, and Russell & Norvig's 4th edition. "
     "On leaving: CS188, Russell & Norvig's 3rd edition, and Sutton & Barto's 5×5."
@@ -58,120 +60,89 @@ def show() -> None:
                 "This MDP is not a grid. **Edit table** changes its states, actions and outcomes."
             )
         return
-    # While an edit is on its way, the report is older than what the controls show.
-    if not bridge.pending() or "rows" not in st.session_state:
-        _adopt(rules)
+    _size(rules)
+    _actions(rules)
+    _slip(rules)
+    _rewards(rules)
+
+
+def _size(rules: Rules) -> None:
+    def resize() -> None:
+        bridge.send(resize=[value_of("rows"), value_of("columns")])
 
     st.subheader("Size", anchor=False)
     for column, name in zip(st.columns(2, gap="xsmall"), ("rows", "columns"), strict=True):
-        column.number_input(name.capitalize(), 1, limits.PAGE_SIDE, key=name, on_change=_resize)
+        size = mirrored(name, getattr(rules, name), resize)
+        column.number_input(name.capitalize(), 1, limits.PAGE_SIDE, **size)
+
+
+def _actions(rules: Rules) -> None:
+    def send(chosen: list[str]) -> None:
+        # A file's own order is kept for as long as nothing is added to it.
+        order = rules.actions if set(chosen) <= set(rules.actions) else (*CLOCKWISE, "stay")
+        if chosen:
+            bridge.send(set={"actions": [action for action in order if action in chosen]})
+        else:
+            bridge.send(error="A world needs at least one action.")
+
+    def send_preset(preset: str | None) -> None:
+        moves = MOVE_SETS.get(preset or "", [a for a in value_of("actions") if a != "stay"])
+        send([*moves, *["stay"] * value_of("can_stay")])
 
     st.subheader("Actions", anchor=False)
     compass, presets = st.columns(2, gap="xsmall")
+    chosen = mirrored("actions", list(rules.actions), lambda: send(value_of("actions")), "default")
     compass.pills(
-        "Actions", list(COMPASS), selection_mode="multi", format_func=COMPASS.__getitem__, key="actions",
-        label_visibility="collapsed", on_change=_set_actions, args=[rules, lambda: st.session_state["actions"]],
-    )  # fmt: skip
-    presets.segmented_control(
-        "Moves", list(MOVE_SETS), key="moves", on_change=_set_actions, args=[rules, _preset]
+        "Actions",
+        list(COMPASS),
+        selection_mode="multi",
+        format_func=COMPASS.__getitem__,
+        label_visibility="collapsed",
+        **chosen,
     )
-    presets.checkbox("Can stay", key="can_stay", on_change=_set_actions, args=[rules, _with_stay])
+    moves = set(rules.actions) - {"stay"}
+    name = next((name for name, known in MOVE_SETS.items() if set(known) == moves), None)
+    preset = mirrored("moves", name, lambda: send_preset(value_of("moves")), "default")
+    presets.segmented_control("Moves", list(MOVE_SETS), required=True, **preset)
+    stay = mirrored("can_stay", "stay" in rules.actions, lambda: send_preset(None))
+    presets.checkbox("Can stay", **stay)
 
-    st.subheader(
-        "Slip", anchor=False, help="The chances that a move turns, reverses or does not happen."
-    )
+
+def _slip(rules: Rules) -> None:
+    def send() -> None:
+        try:
+            slip = Slip.parse({way: value_of(f"slip_{way}") for way in Slip.model_fields})
+        except InputError as error:
+            bridge.send(error=f"Slip is unchanged: {error}")
+        else:
+            bridge.send(set={"slip": slip.model_dump()})
+
+    st.subheader("Slip", anchor=False, help=SLIP_HELP)
     numbers, picture = st.columns([3, 2], gap="xsmall", vertical_alignment="center")
     for ways in (("left", "right"), ("back", "stay")):
         for column, way in zip(numbers.columns(2, gap="xsmall"), ways, strict=True):
-            column.number_input(
-                way.capitalize(),
-                0.0,
-                1.0,
-                step=0.05,
-                format="%g",
-                key=f"slip_{way}",
-                on_change=_set_slip,
-            )
+            chance = mirrored(f"slip_{way}", float(getattr(rules.slip, way)), send)
+            column.number_input(way.capitalize(), 0.0, 1.0, step=0.05, format="%g", **chance)
     picture.image(write_svg(draw_slip(rules.slip)), width="stretch")
 
+
+def _rewards(rules: Rules) -> None:
+    def sender(name: str) -> Callable[[], None]:
+        return lambda: bridge.send(set={name: value_of(name)})
+
     st.subheader("Rewards", anchor=False)
-    rewards = {"step_reward": "Each step", "bump_reward": "Each bump"}
-    for column, (name, label) in zip(st.columns(2, gap="xsmall"), rewards.items(), strict=True):
-        column.number_input(
-            label,
-            -limits.REWARD,
-            limits.REWARD,
-            step=0.01,
-            format="%g",
-            key=name,
-            on_change=_set,
-            args=[name],
-        )
+    labels, most = {"step_reward": "Each step", "bump_reward": "Each bump"}, limits.REWARD
+    for column, name in zip(st.columns(2, gap="xsmall"), labels, strict=True):
+        reward = mirrored(name, float(getattr(rules, name)), sender(name))
+        column.number_input(labels[name], -most, most, step=0.01, format="%g", **reward)
+    timing = mirrored("reward_on", rules.reward_on, sender("reward_on"), "default")
     st.segmented_control(
-        "A cell pays", list(TIMINGS), format_func=TIMINGS.__getitem__, key="reward_on", required=True,
-        help=TIMING_HELP, width="stretch", on_change=_set, args=["reward_on"],
-    )  # fmt: skip
+        "A cell pays",
+        list(TIMINGS),
+        format_func=TIMINGS.__getitem__,
+        required=True,
+        help=TIMING_HELP,
+        width="stretch",
+        **timing,
+    )
     st.caption("A cell's own reward replaces the step reward: entering a +1 goal pays 1.")
-
-
-def _adopt(rules: Rules) -> None:
-    moves = {action for action in rules.actions if action != "stay"}
-    shown: dict[str, Any] = rules.model_dump(exclude={"slip"}) | {
-        "actions": list(rules.actions),
-        "moves": next((name for name, known in MOVE_SETS.items() if set(known) == moves), None),
-        "can_stay": "stay" in rules.actions,
-        **{f"slip_{way}": float(chance) for way, chance in rules.slip.model_dump().items()},
-    }
-    for key, value in shown.items():
-        # Setting a control that has not changed would wipe what is being typed into it.
-        if st.session_state.get(key, ()) != value:
-            st.session_state[key] = value
-
-
-def _typed(key: str) -> Any:
-    """A control's value, without the rounding that its + and − buttons leave behind."""
-    value = st.session_state[key]
-    return (
-        round(value, 6)
-        if isinstance(value, float) and 0 < abs(round(value, 6) - value) < 1e-15
-        else value
-    )
-
-
-def _set(name: str) -> None:
-    bridge.send(set={name: _typed(name)})
-
-
-def _resize() -> None:
-    bridge.send(resize=[st.session_state["rows"], st.session_state["columns"]])
-
-
-def _set_slip() -> None:
-    try:
-        slip = Slip.parse({way: _typed(f"slip_{way}") for way in Slip.model_fields})
-    except InputError as error:
-        bridge.send(error=f"Slip is unchanged: {error}")
-    else:
-        bridge.send(set={"slip": slip.model_dump()})
-
-
-def _preset() -> list[str]:
-    moves = MOVE_SETS.get(st.session_state["moves"])
-    return (
-        [*moves, *["stay"] * st.session_state["can_stay"]] if moves else st.session_state["actions"]
-    )
-
-
-def _with_stay() -> list[str]:
-    moves = [action for action in st.session_state["actions"] if action != "stay"]
-    return moves + ["stay"] * st.session_state["can_stay"]
-
-
-def _set_actions(rules: Rules, chosen: Callable[[], list[str]]) -> None:
-    actions = chosen()
-    if not actions:
-        bridge.send(error="A world needs at least one action.")
-        return
-    # A file's own order is kept for as long as nothing is added to it.
-    order = rules.actions if set(actions) <= set(rules.actions) else (*CLOCKWISE, "stay")
-    bridge.send(set={"actions": [action for action in order if action in actions]})

@@ -40,23 +40,25 @@ def outcome_line(board: Board, outcome: int, text: str, chance: float | None = N
     mdp = board.mdp
     after = int(mdp.next_state[outcome])
     return {
-        "place": int(board.places_of(after)), "to": mdp.state_name(after), "text": text,
+        "place": int(board.places_of(after)),
+        "to": mdp.state_name(after),
+        "text": text,
         "chance": float(mdp.probability[outcome] if chance is None else chance),
-    }  # fmt: skip
+    }
 
 
 def bellman_backup(
     board: Board, state: int, values: Floats, summary: str, policy: Floats | None = None
 ) -> Data:
-    """The backup from `values`. With a policy its actions are averaged, and the best still marked."""
+    """The backup from `values`. A policy averages the actions, and the best is still marked."""
     mdp = board.mdp
     if mdp.terminal[state]:
         return card(board, state, "The episode ends here, so nothing more is earned.", [], "V = 0")
-    actions = np.flatnonzero(mdp.available[state])
+    actions = np.flatnonzero(mdp.available[state]).tolist()
     q, size, lines = np.zeros(len(actions)), np.zeros(len(actions)), []
     with np.errstate(invalid="ignore"):
         for number, action in enumerate(actions):
-            outcomes = np.array(mdp.outcomes(state, action))
+            outcomes = np.fromiter(mdp.outcomes(state, action), np.int64)
             chances, ahead = mdp.probability[outcomes], mdp.gamma * values[mdp.next_state[outcomes]]
             reward = mdp.expected_reward[state, action]
             q[number] = reward + chances @ ahead
@@ -68,13 +70,16 @@ def bellman_backup(
         total = q[best].max() if shares is None else shares[shares > 0] @ q[shares > 0]
     entries = [
         {
-            "action": int(action), "total": f"= {readable(q[number])}", "best": bool(best[number]),
-            "outcomes": lines[number], "more": max(len(mdp.outcomes(state, action)) - MOST_OUTCOMES, 0),
+            "action": int(action),
+            "total": f"= {readable(q[number])}",
+            "best": bool(best[number]),
+            "outcomes": lines[number],
+            "more": max(len(mdp.outcomes(state, action)) - MOST_OUTCOMES, 0),
             "share": "" if shares is None else f"π {readable(shares[number])}",
         }
         for number, action in enumerate(actions)
-    ]  # fmt: skip
-    return card(board, state, summary, entries, f"V = {readable(total)}")
+    ]
+    return card(board, state, summary, entries, f"V = {readable(float(total))}")
 
 
 def _term(mdp: MDP, outcome: int, values: Floats) -> str:

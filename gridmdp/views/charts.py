@@ -49,10 +49,16 @@ def line(x: Iterable[float], y: Iterable[float], name: str, colour: str = BLUE) 
 
 def band(x: Floats, low: Floats, high: Floats, colour: str) -> Data:
     return {
-        "type": "scatter", "mode": "none", "fill": "toself", "fillcolor": colour, "opacity": 0.2,
-        "x": numbers(np.append(x, x[::-1])), "y": numbers(np.append(low, high[::-1])),
-        "hoverinfo": "skip", "showlegend": False,
-    }  # fmt: skip
+        "type": "scatter",
+        "mode": "none",
+        "fill": "toself",
+        "fillcolor": colour,
+        "opacity": 0.2,
+        "x": numbers(np.append(x, x[::-1])),
+        "y": numbers(np.append(low, high[::-1])),
+        "hoverinfo": "skip",
+        "showlegend": False,
+    }
 
 
 def rule(axis: str, at: float, label: str) -> Data:

@@ -1,6 +1,7 @@
 """A small MDP as a state diagram, laid out by Graphviz. Lengths are pixels, with y downward."""
 
 import functools
+import itertools
 import math
 import threading
 from collections.abc import Iterator
@@ -75,9 +76,14 @@ def _lay_out_towards(names: tuple[str, ...], links: tuple[Link, ...], direction:
     # Graphviz only sees sizes, never users' text, and is not safe to call from two threads.
     with _graphviz:
         graph = pygraphviz.AGraph(
-            directed=True, strict=False, rankdir=direction, nodesep=0.25, ranksep=0.3,
-            mclimit=min(1, 60 / max(len(links), 1)), nslimit=4,
-        )  # fmt: skip
+            directed=True,
+            strict=False,
+            rankdir=direction,
+            nodesep=0.25,
+            ranksep=0.3,
+            mclimit=min(1, 60 / max(len(links), 1)),
+            nslimit=4,
+        )
         widths = [max(62, 8 * len(name) + 22) for name in names]
         for state, width in enumerate(widths):
             graph.add_node(f"s{state}", label="", fixedsize=True, width=width / 72, height=62 / 72)
@@ -87,9 +93,14 @@ def _lay_out_towards(names: tuple[str, ...], links: tuple[Link, ...], direction:
                 graph.add_node(link.head, label="", shape="point", width=0.12)
             room = f'WIDTH="{6 * len(link.label) + 8}" HEIGHT="{TEXT_SIZE + 4}" FIXEDSIZE="TRUE"'
             graph.add_edge(
-                link.tail, link.head, str(key), arrowhead="none" if dot else "normal", arrowsize=0.8,
-                label=f'<<TABLE BORDER="0" {room}><TR><TD></TD></TR></TABLE>>', weight=1 + 3 * dot,
-            )  # fmt: skip
+                link.tail,
+                link.head,
+                str(key),
+                arrowhead="none" if dot else "normal",
+                arrowsize=0.8,
+                label=f'<<TABLE BORDER="0" {room}><TR><TD></TD></TR></TABLE>>',
+                weight=1 + 3 * dot,
+            )
         graph.layout("dot")
         left, bottom, right, top = map(float, graph.graph_attr["bb"].split(","))
 
@@ -105,11 +116,21 @@ def _lay_out_towards(names: tuple[str, ...], links: tuple[Link, ...], direction:
             curve = [point(spot) for spot in spots if not spot.startswith("e")]
             is_dot = link.head.startswith("a")
             end = point(graph.get_node(link.head).attr["pos"] if is_dot else spots[0])
-            edges.append({
-                "path": path_of([("M", curve[:1]), *(("C", curve[at : at + 3]) for at in range(1, len(curve), 3))]),
-                "tip": ellipse(*end, 4.5, 4.5) if is_dot else _arrowhead(curve[-1], end),
-                "label": link.label, "at": point(route["lp"]), "state": link.state, "action": link.action,
-            })  # fmt: skip
+            edges.append(
+                {
+                    "path": path_of(
+                        [
+                            ("M", curve[:1]),
+                            *(("C", curve[at : at + 3]) for at in range(1, len(curve), 3)),
+                        ]
+                    ),
+                    "tip": ellipse(*end, 4.5, 4.5) if is_dot else _arrowhead(curve[-1], end),
+                    "label": link.label,
+                    "at": point(route["lp"]),
+                    "state": link.state,
+                    "action": link.action,
+                }
+            )
         graph.close()
     nodes = [
         {"name": name, "x": x, "y": y, "rx": width / 2, "ry": 31}
@@ -131,7 +152,7 @@ def ellipse(x: float, y: float, rx: float, ry: float) -> str:
     corners = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 0)]
     arcs = [
         [(a + bulge * c, b + bulge * d), (c + bulge * a, d + bulge * b), (c, d)]
-        for (a, b), (c, d) in zip(corners, corners[1:], strict=False)
+        for (a, b), (c, d) in itertools.pairwise(corners)
     ]
     curves = [("C", [(x + rx * across, y + ry * down) for across, down in arc]) for arc in arcs]
     return path_of([("M", [(x + rx, y)]), *curves, ("Z", [])])

@@ -29,7 +29,8 @@ class EstimateView(TrainingView):
             np.nansum(errors, axis=1), tried, out=np.full(len(tried), np.nan), where=tried > 0
         )
         unknown = np.count_nonzero((tried == 0) & ~self.mdp.terminal)
-        caption = f"{counted(int(learner.steps.sum()), 'sample')} · {counted(unknown, self.noun)} unknown (?)"
+        samples = counted(int(learner.steps.sum()), "sample")
+        caption = f"{samples} · {counted(int(unknown), self.noun)} unknown (?)"
         return Frame(mean, q=errors if self.showing.wedges else None, caption=caption)
 
     def scale(self) -> Scale:
@@ -52,11 +53,17 @@ class EstimateView(TrainingView):
 
         entries = [
             {
-                "action": action, "best": False, "share": "", "total": "",
-                "outcomes": [line(at, learner.visits[state, action]) for at in mdp.outcomes(state, action)[:MOST_OUTCOMES]],
+                "action": action,
+                "best": False,
+                "share": "",
+                "total": "",
+                "outcomes": [
+                    line(at, learner.visits[state, action])
+                    for at in mdp.outcomes(state, action)[:MOST_OUTCOMES]
+                ],
             }
             for action in np.flatnonzero(mdp.available[state]).tolist()
-        ]  # fmt: skip
+        ]
         visits = counted(int(learner.visits[state].sum()), "visit")
         return card(
             self.board, state, "Times seen / times tried, for each outcome.", entries, visits

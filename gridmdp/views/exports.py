@@ -16,13 +16,13 @@ from gridmdp.formats.world_file import write_world
 from gridmdp.grid.compiler import GridMDP
 from gridmdp.mdp.model import MDP
 from gridmdp.mdp.policies import policy_of
-from gridmdp.views.showing import Showing
-from gridmdp.views.study import Study
 from gridmdp.mdp.solver import Solution
 from gridmdp.views.choice import view_type
 from gridmdp.views.figure import draw_blank, draw_view
 from gridmdp.views.policy import PolicyView
+from gridmdp.views.showing import Showing
 from gridmdp.views.solve import SolveView
+from gridmdp.views.study import Study
 from gridmdp.views.view import View
 
 KEY_SWEEPS = 3
@@ -109,19 +109,35 @@ def _answer(frame_of: Callable[[Solution], pd.DataFrame]) -> Callable[[Order], s
 
 JSON, CSV = "application/json", "text/csv"
 FORMATS = {
-    "mdp": Format("MDP file", "The problem", ".mdp.json", JSON, lambda order: write_mdp(order.view.mdp)),
+    "mdp": Format(
+        "MDP file", "The problem", ".mdp.json", JSON, lambda order: write_mdp(order.view.mdp)
+    ),
     "world": Format("World file", "The problem", ".world.json", JSON, _world),
     "csv": Format("Transitions", "The problem", ".csv", CSV, _transitions),
-    "npz": Format("NumPy arrays", "The problem", ".npz", "application/zip", lambda order: write_npz(order.view.mdp)),
+    "npz": Format(
+        "NumPy arrays",
+        "The problem",
+        ".npz",
+        "application/zip",
+        lambda order: write_npz(order.view.mdp),
+    ),
     "values": Format("Values", "The answer", ".values.csv", CSV, _answer(tables.values_frame)),
     "q": Format("Q", "The answer", ".q.csv", CSV, _answer(tables.q_frame)),
     "policy": Format("Policy", "The answer", ".policy.csv", CSV, _answer(tables.policy_frame)),
     "key": Format("Answer key", "The answer", ".md", "text/markdown", _key),
-    "svg": Format("SVG", "The picture", ".svg", "image/svg+xml", lambda order: drawing.write_svg(_figure(order))),
-    "png": Format("PNG", "The picture", ".png", "image/png", lambda order: drawing.write_png(_figure(order))),
+    "svg": Format(
+        "SVG",
+        "The picture",
+        ".svg",
+        "image/svg+xml",
+        lambda order: drawing.write_svg(_figure(order)),
+    ),
+    "png": Format(
+        "PNG", "The picture", ".png", "image/png", lambda order: drawing.write_png(_figure(order))
+    ),
     "tikz": Format("TikZ", "The picture", ".tex", "application/x-tex", _tikz),
     "gif": Format("Animation", "The picture", ".gif", "image/gif", _gif),
-}  # fmt: skip
+}
 
 
 def format_for(name: str | None, file_name: str = "") -> Format:

@@ -25,10 +25,10 @@ from gridmdp.grid.tiles import (
 )
 from gridmdp.grid.world import World
 from gridmdp.mdp.solver import Solution
-from gridmdp.views.planner import final_arrows
 from gridmdp.views.board import ACTING, TERMINAL, Board
 from gridmdp.views.diagram import TEXT_SIZE, ellipse
 from gridmdp.views.look import COLOURS, LOOK, cell_text, glyph, heat, ink_on
+from gridmdp.views.planner import final_arrows
 from gridmdp.views.scene import Data, Frame, Scale, value_scale
 from gridmdp.views.view import View
 
@@ -88,7 +88,7 @@ def draw_slip(slip: Slip) -> Drawing:
 
 
 def _draw(board: Board, layers: Data, scale: Scale, when: str | None) -> Drawing:
-    """`when` heads the legend. With None there is no legend, and cells are too small for numbers."""
+    """`when` heads the legend. None makes a thumbnail, with no legend or numbers."""
     mdp, described = board.mdp, board.describe()
     if board.kind == "table":
         raise InputError(
@@ -163,11 +163,10 @@ def _grid(
             )
         if numbered and not wedged:
             yield from _number(tile, spot, cell_text(scale, value) if valued else "", fill, ink)
+        rim = "nick" if wedged else "tip" if numbered and valued else ""
         for name, hollow in (("ghosts", True), ("arrows", False)):
             if name in layers and is_plain(tile):
-                yield from _arrows(
-                    spot, board["actions"], layers[name][place], numbered and valued, ink, hollow
-                )
+                yield from _arrows(spot, board["actions"], layers[name][place], rim, ink, hollow)
     for place, spot in enumerate(spots):
         if isinstance(tile := world.tile_at(*divmod(place, columns)), Portal) and len(tile.to) < 9:
             for target in (spots[row * columns + column] for row, column in tile.to):
@@ -242,20 +241,11 @@ def _number(tile: Tile, spot: Spot, text: str, fill: str, ink: str) -> Iterator[
 
 
 def _arrows(
-    spot: Spot,
-    actions: tuple[str, ...],
-    strengths: np.ndarray,
-    numbered: bool,
-    ink: str,
-    hollow: bool,
+    spot: Spot, actions: tuple[str, ...], strengths: np.ndarray, rim: str, ink: str, hollow: bool
 ) -> Iterator[Part]:
-    name = (
-        "tip"
-        if numbered
-        else "arrow"
-        if np.count_nonzero(strengths) == 1 and not hollow
-        else "spoke"
-    )
+    alone = np.count_nonzero(strengths) == 1 and not hollow
+    name = rim or ("arrow" if alone else "spoke")
+    numbered = bool(rim)
     undecided = len(actions) > 1 and strengths.min() == 255
     for action, strength in zip(actions, strengths.tolist(), strict=True):
         if not strength:
@@ -289,7 +279,7 @@ def _wedges(spot: Spot, actions: tuple[str, ...], q: np.ndarray, scale: Scale) -
         path = ellipse(x, y, size / 6, size / 6) if action == "stay" else _line([spot, *rim]) + "Z"
         yield Shape(path, fill, COLOURS["line"], size / 90, 0.9)
         if not diagonal:
-            reach = 0 if action == "stay" else 0.22 * size + 0.03 * size * abs(rays[1][0])
+            reach = 0 if action == "stay" else 0.25 * size - 0.04 * size * abs(rays[1][0])
             yield Label(
                 x + reach * rays[1][0],
                 y + reach * rays[1][1],

@@ -1,28 +1,30 @@
 """Learn: control and evaluation from experience, measured against the true answer."""
 
 import math
-from functools import cached_property
 
 import numpy as np
 
 from gridmdp import limits
 from gridmdp.arrays import Floats
 from gridmdp.formats.numbers import counted, readable
-from gridmdp.mdp import bellman
-from gridmdp.mdp.learning import Learner, Update
+from gridmdp.mdp.learning import Learner
 from gridmdp.mdp.learning_curves import error_against, in_groups, repeating
 from gridmdp.mdp.solver import Solution, evaluate
 from gridmdp.views import blocks, charts
-from gridmdp.views.backup import card, factor, outcome_line
+from gridmdp.views.backup import card
 from gridmdp.views.scene import Data, Frame, Panel, Scale, amount_scale, value_scale
 from gridmdp.views.training import CURVE_POINTS, FRESH, TrainingView
 from gridmdp.work import Work, part
 
 CONTROL = {
-    "q-learning": "Q-learning", "sarsa": "SARSA", "expected-sarsa": "Expected SARSA",
-    "monte-carlo": "Monte Carlo", "dyna-q": "Dyna-Q",
-}  # fmt: skip
+    "q-learning": "Q-learning",
+    "sarsa": "SARSA",
+    "expected-sarsa": "Expected SARSA",
+    "monte-carlo": "Monte Carlo",
+    "dyna-q": "Dyna-Q",
+}
 EVALUATION = {"td0": "TD(0)", "monte-carlo": "Monte Carlo"}
+METRICS = {"returns": "Return", "steps": "Steps"}
 MOST_COMPARED_EPISODES = 1_000_000
 
 
@@ -45,7 +47,8 @@ class LearnView(TrainingView):
         latest = ""
         if learner.episodes:
             ending = ", truncated" if learner.truncated[-1] else ""
-            latest = f"Latest episode: {counted(learner.steps[-1], 'step')}, return {readable(learner.returns[-1])}{ending}"
+            steps, total = counted(learner.steps[-1], "step"), readable(learner.returns[-1])
+            latest = f"Latest episode: {steps}, return {total}{ending}"
         return self.picture(learner, latest)
 
     def picture(self, learner: Learner, caption: str) -> Frame:
@@ -74,17 +77,20 @@ class LearnView(TrainingView):
 
     def explain(self, state: int, step: int | None) -> Data:
         learner, exact = self.learner(step), self.exact
-        visits = counted(int(learner.visits[state].sum()), "visit")
+        tries = learner.visits[state]
+        visits = counted(int(tries.sum()), "visit")
         summary = f"After {visits}. The true value is {readable(exact.precise_values[state])}."
         entries = [
             {
-                "action": action, "best": bool(learner.best_actions[state, action]), "outcomes": [],
+                "action": action,
+                "best": bool(learner.best_actions[state, action]),
+                "outcomes": [],
                 "total": f"Q = {readable(learner.q[state, action])}",
-                "share": f"true {readable(exact.q[state, action])} · tried {learner.visits[state, action]:,}×",
+                "share": f"true {readable(exact.q[state, action])} · tried {tries[action]:,}×",
             }
             for action in np.flatnonzero(self.mdp.available[state]).tolist()
             if learner.given is None
-        ]  # fmt: skip
+        ]
         return card(self.board, state, summary, entries, f"V ≈ {readable(learner.values[state])}")
 
     def controls(self) -> list[Data]:
@@ -133,9 +139,10 @@ class LearnView(TrainingView):
         if showing.rival not in self.names:
             return Panel(showing.episodes, [*self._curves(), versus])
         options = blocks.row(
-            versus, control.number("seeds", "Seeds", 2, 100),
-            control.menu("metric", "Chart", {"returns": "Return", "steps": "Steps"}),
-        )  # fmt: skip
+            versus,
+            control.number("seeds", "Seeds", 2, 100),
+            control.menu("metric", "Chart", METRICS),
+        )
         if not showing.requested:
             return Panel(
                 showing.episodes,
@@ -152,7 +159,7 @@ class LearnView(TrainingView):
         aim = "optimal" if final.given is None else "exact"
         layout = charts.rule("y", exact.start_value, f"{aim} {readable(exact.start_value)}")
         error = f"Error against {'Q*' if final.given is None else 'the true V'} (root mean square)"
-        cut = np.count_nonzero(final.truncated)
+        cut = int(final.truncated.sum())
         return [
             charts.chart(
                 "Return per episode", traces, "episode", layout | {"height": 150}, follows="step"
@@ -222,5 +229,5 @@ class LearnView(TrainingView):
                 charts.band(at, mean - spread, mean + spread, colour),
                 charts.line(at, mean, self.names[algorithm], colour),
             ]
-        title = f"{'Return' if showing.metric == 'returns' else 'Steps'} per episode, ± 2 standard errors"
+        title = f"{METRICS[showing.metric]} per episode, ± 2 standard errors"
         return charts.chart(title, traces, "episode", {"height": 230}, follows="step")

@@ -98,7 +98,7 @@ class PlannerView(View):
 
 
 def final_arrows(solution: Solution) -> Floats | Mask:
-    """Every action ties at ±∞. So cells at −∞ get no arrow, and cells at ∞ get the one that pays."""
+    """All actions tie at ±∞, so cells at −∞ get no arrow, and cells at ∞ the one that pays."""
     if solution.given is not None:
         return solution.given
     if solution.status != "diverges":

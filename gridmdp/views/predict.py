@@ -92,16 +92,24 @@ class PredictView(View):
         when = "in the long run" if step is None else f"at step {step}"
         entries = [
             {
-                "action": action, "best": False, "total": "", "share": f"π {readable(share)}",
+                "action": action,
+                "best": False,
+                "total": "",
+                "share": f"π {readable(share)}",
                 "outcomes": [
-                    outcome_line(self.board, at, f"{readable(share)} × {readable(mdp.probability[at])} = "
-                                 f"{readable(share * mdp.probability[at])}", share * mdp.probability[at])
+                    outcome_line(
+                        self.board,
+                        at,
+                        f"{readable(share)} × {readable(mdp.probability[at])} = "
+                        f"{readable(share * mdp.probability[at])}",
+                        share * mdp.probability[at],
+                    )
                     for at in mdp.outcomes(state, action)[:40]
                 ],
             }
             for action, share in enumerate(self.chain.policy[state].tolist())
             if share
-        ]  # fmt: skip
+        ]
         onward = "Its row of T:" if entries else "Mass that arrives here stays."
         return card(
             self.board, state, f"The chance of being here {when}. {onward}", entries, chance
@@ -134,7 +142,7 @@ class PredictView(View):
     def _endings(self) -> list[Data]:
         mdp, starts = self.mdp, self.start > 0
         long_run = self.distribution(None)
-        steps = self.start[starts] @ self.chain.expected_steps[starts]
+        steps = float(self.start[starts] @ self.chain.expected_steps[starts])
         facts = blocks.facts(
             {
                 "Expected steps": readable(steps),
@@ -149,7 +157,7 @@ class PredictView(View):
         if not len(exits):
             return [
                 blocks.text(
-                    "Nothing ends an episode. The end of the timeline shows the long-run share of time in each state."
+                    "Nothing ends an episode. The timeline ends on the long-run distribution."
                 )
             ]
         exits = exits[np.argsort(-chances[exits], kind="stable")]
@@ -186,11 +194,21 @@ class PredictView(View):
         matrix = np.linalg.matrix_power(self.chain.matrix.toarray(), power)
         names = [charts.plain(self.mdp.state_name(state)) for state in range(n_states)]
         heat = {
-            "type": "heatmap", "z": matrix.round(6).tolist(), "zmin": 0, "zmax": 1, "showscale": False,
-            "colorscale": [[0, "rgba(140,130,170,0.08)"], [0.02, "rgba(150,120,230,0.3)"], [0.3, "#a58ae8"], [1, "#6a42d0"]],
-            "text": [names] * n_states, "hovertemplate": "to %{text}: %{z:.3g}<extra></extra>",
+            "type": "heatmap",
+            "z": matrix.round(6).tolist(),
+            "zmin": 0,
+            "zmax": 1,
+            "showscale": False,
+            "colorscale": [
+                [0, "rgba(140,130,170,0.08)"],
+                [0.02, "rgba(150,120,230,0.3)"],
+                [0.3, "#a58ae8"],
+                [1, "#6a42d0"],
+            ],
+            "text": [names] * n_states,
+            "hovertemplate": "to %{text}: %{z:.3g}<extra></extra>",
             "texttemplate": "%{z:.2f}" if n_states <= 7 else "",
-        }  # fmt: skip
+        }
         shown = charts.thinned(n_states - 1, 8)
         axis = {
             "tickvals": shown,

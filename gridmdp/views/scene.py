@@ -70,12 +70,22 @@ def value_scale(values: Floats, title: str = "Value", signed: bool = False) -> S
     shades = (
         [-shade for shade in SIDE_SHADES[len(negative)][::-1]] + [0.0] + SIDE_SHADES[len(positive)]
     )
-    ends = knots[0], *([0.0] if negative and positive else []), knots[-1]
+    two_sided = bool(negative and positive)
+    side = [*negative, *positive]
+    # Where every value is far from zero, the legend spans the values alone.
+    ends = [knots[0], 0.0, knots[-1]] if two_sided else [knots[0], knots[-1]]
+    if not two_sided and len(side) == 3:
+        ends = [knot for knot in knots if knot]
     largest = max(-knots[0], knots[-1])
     return Scale(
-        title, "value", knots, shades, [readable(end, 2) for end in ends],
-        style="signed" if signed else "number", decimals=2 if largest < 10 else 1 if largest < 100 else 0,
-    )  # fmt: skip
+        title,
+        "value",
+        knots,
+        shades,
+        [readable(end, 2) for end in ends],
+        style="signed" if signed else "number",
+        decimals=2 if largest < 10 else 1 if largest < 100 else 0,
+    )
 
 
 SIDE_SHADES: dict[int, list[float]] = {0: [], 2: [0.5, 1.0], 3: [0.12, 0.55, 1.0]}

@@ -132,11 +132,17 @@ class SimulateView(AgentView):
             ("truncated", sample.truncated, charts.GREY),
         )
         bars = [
-            {"type": "histogram", "x": charts.numbers(sample.returns[runs]), "name": name,
-             "nbinsx": 30, "bingroup": "returns", "marker": {"color": colour}}
+            {
+                "type": "histogram",
+                "x": charts.numbers(sample.returns[runs]),
+                "name": name,
+                "nbinsx": 30,
+                "bingroup": "returns",
+                "marker": {"color": colour},
+            }
             for name, runs, colour in parts
             if runs.any()
-        ]  # fmt: skip
+        ]
         layout = {"barmode": "stack", "bargap": 0.05} | charts.rule(
             "x", exact, f"exact {readable(exact)}"
         )

@@ -11,8 +11,10 @@ from gridmdp.views.scene import Data, Frame, Panel
 from gridmdp.views.showing import Method
 
 RUNS: dict[Method, type[Sweeps] | type[PolicySteps]] = {
-    "sweeps": Sweeps, "in-place": InPlaceSweeps, "policy-iteration": PolicySteps,
-}  # fmt: skip
+    "sweeps": Sweeps,
+    "in-place": InPlaceSweeps,
+    "policy-iteration": PolicySteps,
+}
 TOPICS = {"convergence": "Convergence", "thresholds": "Tipping points", "compare": "Compare"}
 
 

@@ -72,10 +72,12 @@ class TippingView(SolveView):
             return super().frame(step)
         below, above = self._sides(at)
         return Frame(
-            above.precise_values, final_arrows(above), q=above.q if self.showing.wedges else None,
+            above.precise_values,
+            final_arrows(above),
+            q=above.q if self.showing.wedges else None,
             ghosts=final_arrows(below) * self._flipped(at)[:, None],
-            caption=f"Just above {SYMBOLS[self.parameter]} = {_exactly(at)}. Hollow arrows: just below",
-        )  # fmt: skip
+            caption="Solid arrows: just above it. Hollow arrows: just below",
+        )
 
     def truth(self) -> Solution:
         return self.study.solution if self.chosen is None else self._sides(self.chosen)[1]
@@ -122,10 +124,14 @@ class TippingView(SolveView):
         survey = self._family().keep(key, lambda: Job(self._surveying())).result(self.deadline)
         values = [threshold.value for threshold in survey.thresholds]
         ticks = {
-            "type": "scatter", "mode": "markers", "x": values, "showlegend": False,
+            "type": "scatter",
+            "mode": "markers",
+            "x": values,
+            "showlegend": False,
             "y": charts.numbers(np.interp(values, list(survey.curve), list(survey.curve.values()))),
-            "marker": {"color": charts.ORANGE, "size": 7}, "hovertemplate": "%{x:.6f}<extra></extra>",
-        }  # fmt: skip
+            "marker": {"color": charts.ORANGE, "size": 6},
+            "hovertemplate": "%{x:.6f}<extra></extra>",
+        }
         curve = charts.line(survey.curve, survey.curve.values(), "start") | {"hoverinfo": "skip"}
         options = {None: f"{counted(len(values), 'tipping point')}: choose one"} | {
             at.value: f"{_exactly(at.value)} · {self._who(at)}" for at in survey.thresholds
@@ -137,7 +143,7 @@ class TippingView(SolveView):
             "Value of the start",
             [curve, ticks],
             SYMBOLS[self.parameter],
-            {"hovermode": "closest"},
+            {"hovermode": "closest", "xaxis": {"range": self.span}},
             picks="threshold",
         )
         nothing = blocks.text("The best actions are the same across this whole range.")
@@ -157,7 +163,7 @@ class TippingView(SolveView):
         return slider
 
     def _family(self) -> Study:
-        """One study for every value of the parameter, so that dragging it searches nothing again."""
+        """One study for every value of the parameter, so that dragging it repeats no search."""
         mdp = self.mdp
         if isinstance(mdp, GridMDP):
             shares = [round(share, 12) for share in slip_shares(mdp.world.slip).values()]

@@ -1,24 +1,16 @@
 """Learn, single updates: one episode of the training run, an update at a time."""
 
-import math
 from functools import cached_property
 
 import numpy as np
 
-from gridmdp import limits
-from gridmdp.arrays import Floats
-from gridmdp.formats.numbers import counted, readable
+from gridmdp.formats.numbers import readable
 from gridmdp.mdp import bellman
 from gridmdp.mdp.learning import Learner, Update
-from gridmdp.mdp.learning_curves import error_against, in_groups, repeating
-from gridmdp.mdp.solver import Solution, evaluate
-from gridmdp.views import blocks, charts
+from gridmdp.views import blocks
 from gridmdp.views.backup import card, factor, outcome_line
-from gridmdp.views.scene import Data, Frame, Panel, Scale, amount_scale, value_scale
-from gridmdp.views.training import CURVE_POINTS, FRESH, TrainingView
-from gridmdp.work import Work, part
-
 from gridmdp.views.learn import LearnView
+from gridmdp.views.scene import Data, Frame, Panel, Scale
 
 MOST_UPDATES = 20_000
 
@@ -39,7 +31,7 @@ class UpdatesView(LearnView):
         mdp, done = self.mdp, self.updates[:step]
         estimate = self.before.memory.estimate.copy()
         control = self.before.given is None
-        changed = self.before.visits.any(axis=1)
+        changed = self.before.visits.sum(axis=1) > 0
         for update in done:
             changed[update.state] = True
             estimate[update.state, update.action if control else 0] = update.new
@@ -73,14 +65,22 @@ class UpdatesView(LearnView):
         reward = mdp.reward[update.outcome]
         ahead = (update.target - reward) / mdp.gamma if mdp.gamma else 0.0
         waits = self.settings.algorithm == "monte-carlo"
+        target, discounted = (
+            readable(update.target),
+            f"{readable(mdp.gamma, 8)} × {factor(round(ahead, 12))}",
+        )
+        change = f"{readable(update.step_size)} × ({target} − {factor(update.old)})"
         lines = [
-            f"target = {readable(reward)} + {readable(mdp.gamma, 8)} × {factor(round(ahead, 12))} = {readable(update.target)}",
-            f"{readable(update.old)} + {readable(update.step_size)} × ({readable(update.target)} − {factor(update.old)})",
+            f"target = {readable(reward)} + {discounted} = {target}",
+            f"{readable(update.old)} + {change}",
         ]
         entry = {
-            "action": update.action, "best": True, "share": "", "total": f"= {readable(update.new)}",
+            "action": update.action,
+            "best": True,
+            "share": "",
+            "total": f"= {readable(update.new)}",
             "outcomes": [outcome_line(self.board, update.outcome, lines[0], 1), {"text": lines[1]}],
-        }  # fmt: skip
+        }
         summary = f"{name} ← {name} + α × (target − {name}), where the target is reward + γ × "
         summary += "the return that followed." if waits else "the estimate ahead."
         return card(self.board, update.state, summary, [entry], f"{name} = {readable(update.new)}")

@@ -9,6 +9,7 @@ import { currentWorld, state, watch } from "./state.js";
 const seen = new Set();
 let taken = "";
 let reported = "";
+let connections = 0;
 /** @type {any} */
 let component = null;
 /** Resizing again starts from here, so shrinking and growing back restores what was cropped. @type {{from: World, to: World} | null} */
@@ -24,8 +25,21 @@ export function hear(latest) {
     seen.add((taken = message.id));
     take(message);
   }
-  if (first) watch(["document", "dragging"], report);
+  if (first) {
+    watch(["document", "dragging"], report);
+    reportOnReconnecting();
+  }
   report();
+}
+
+/** A restarted server has not run the sidebar, and would ignore the first change made there. */
+function reportOnReconnecting() {
+  const [app, attribute] = [document.querySelector(".stApp"), "data-test-connection-state"];
+  if (!app) return;
+  new MutationObserver(() => {
+    connections += Number(app.getAttribute(attribute) === "CONNECTED");
+    report();
+  }).observe(app, { attributeFilter: [attribute] });
 }
 
 /** @param {Fields} message */
@@ -62,7 +76,7 @@ function report() {
     bump_reward: world.bump_reward,
     reward_on: world.reward_on,
   };
-  const text = JSON.stringify({ rules, taken });
-  if (text !== reported) component.setStateValue("report", { rules, taken });
+  const text = JSON.stringify({ rules, taken, connections });
+  if (text !== reported) component.setStateValue("report", { rules, taken, connections });
   reported = text;
 }

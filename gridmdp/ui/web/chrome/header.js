@@ -23,8 +23,9 @@ export function header() {
     iconButton("redo", "Redo", redo, "Ctrl+Shift+Z"),
   ];
   watch(["document"], () => {
-    back.disabled = !canUndo();
-    forward.disabled = !canRedo();
+    // A button that is disabled while it has the focus would swallow the next shortcut.
+    back.ariaDisabled = String(!canUndo());
+    forward.ariaDisabled = String(!canRedo());
   });
   const presentButton = button("", () => present(!state.presenting), {
     class: "button primary present",

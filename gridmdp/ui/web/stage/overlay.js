@@ -63,7 +63,7 @@ export function drawWedges({ context, size, centre }, top, layout, { board, scal
       const wedge = stays
         ? oval(at, size / 6)
         : through([at, ...[-half, 0, half].map((side) => toRim(turn + side, 0.5)), at]);
-      const opacity = layout.tiles[place].kind === "river" ? 0.55 : 1;
+      const opacity = layout.tiles[place].kind === "river" ? 0.4 : 1;
       paint(context, wedge, {
         fill: ramp.css[shade],
         stroke: colours().line,
@@ -75,13 +75,13 @@ export function drawWedges({ context, size, centre }, top, layout, { board, scal
           ? at
           : toRim(
               turn,
-              diagonal ? 0.27 : actions[action] === "E" || actions[action] === "W" ? 0.225 : 0.23,
+              diagonal ? 0.27 : actions[action] === "E" || actions[action] === "W" ? 0.21 : 0.25,
             );
         write(
           top.context,
           cellText(scale, value),
           spot,
-          size * (diagonal ? 0.085 : 0.16),
+          size * (diagonal ? 0.085 : 0.15),
           ramp.ink[shade],
         );
       }
@@ -120,7 +120,7 @@ export function drawNumbers({ context, size, centre }, layout, overlay) {
       ? tile.kind === "goal"
         ? theme.flag
         : theme.onHazard
-      : text === "?"
+      : text === "?" || text === "<1%"
         ? theme.faint
         : ramp.ink[shade];
     if (text)
@@ -154,7 +154,7 @@ export function drawArrows({ context, size: cell, centre }, layout, overlay) {
       const count = strengths.reduce((sum, strength) => sum + Number(strength > 0), 0);
       const undecided = count > 1 && strengths.every((strength) => strength === 255);
       if (undecided && cell < ARROW_SPACING) continue;
-      const name = atRim ? "tip" : count === 1 && !hollow ? "arrow" : "spoke";
+      const name = atRim ? (frame.q ? "nick" : "tip") : count === 1 && !hollow ? "arrow" : "spoke";
       strengths.forEach((strength, action) => {
         if (!strength) return;
         const [{ x, y }, turn, path] = [centre(place), turns[action], new Path2D()];

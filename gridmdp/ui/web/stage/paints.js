@@ -107,7 +107,8 @@ export function oval({ x, y }, across, down = across) {
  * @param {{fill?: string, stroke?: string, width?: number, opacity?: number, dash?: number[]}} style
  */
 export function paint(context, path, { fill, stroke, width = 1, opacity = 1, dash = [] }) {
-  context.globalAlpha = opacity;
+  const alpha = context.globalAlpha;
+  context.globalAlpha = alpha * opacity;
   if (fill) {
     context.fillStyle = fill;
     context.fill(path);
@@ -122,7 +123,7 @@ export function paint(context, path, { fill, stroke, width = 1, opacity = 1, das
     context.setLineDash(dash);
     context.stroke(path);
   }
-  context.globalAlpha = 1;
+  context.globalAlpha = alpha;
 }
 
 /** @type {WeakMap<CanvasRenderingContext2D, string>} */

@@ -190,7 +190,10 @@ function drawGrid(layout) {
     terrainIsDrawn = true;
   }
   if (shown) drawWedges(ground, top, layout, shown);
+  // Numbers step back behind a crowd.
+  top.context.globalAlpha = (shown?.frame.agents?.length ?? 0) > 1 ? 0.5 : 1;
   drawNumbers(top, layout, shown);
+  top.context.globalAlpha = 1;
   if (shown && state.layers.arrows) drawArrows(top, layout, shown);
   return top;
 }

@@ -22,7 +22,7 @@ export function drawTerrain(surface, layout) {
     for (const place of places)
       drawTile(context, layout.tiles[place], centre(place), size, size >= look.numberCell);
     for (const place of places) drawBridge(surface, layout, place);
-drawStart(context, centre(layout.start), size);
+    drawStart(context, centre(layout.start), size);
   } else {
     drawLandmarks(surface, layout);
   }
@@ -90,10 +90,16 @@ export function drawTile(context, tile, centre, cell, numbered) {
 function drawBridge({ context, size, centre }, { tiles, columns }, place) {
   if (tiles[place].kind !== "floor") return;
   const flows = (/** @type {number} */ apart, /** @type {string[]} */ ways) =>
-    [tiles[place - apart], tiles[place + apart]].every((tile) => tile?.kind === "river" && ways.includes(tile.direction ?? ""));
+    [tiles[place - apart], tiles[place + apart]].every(
+      (tile) => tile?.kind === "river" && ways.includes(tile.direction ?? ""),
+    );
   const inner = place % columns > 0 && place % columns < columns - 1;
   const turn = flows(columns, ["N", "S"]) ? 0 : inner && flows(1, ["E", "W"]) ? Math.PI / 2 : null;
-  if (turn !== null) paint(context, glyph("rails", centre(place), size, turn), { stroke: colours().rail, width: size / 13 });
+  if (turn !== null)
+    paint(context, glyph("rails", centre(place), size, turn), {
+      stroke: colours().rail,
+      width: size / 13,
+    });
 }
 
 /** @param {CanvasRenderingContext2D} context @param {Point} at @param {number} size */

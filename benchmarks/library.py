@@ -1,0 +1,122 @@
+"""Compiling, sampling and learning against Gymnasium; the largest world; the command line."""
+
+import json
+import random
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import gymnasium
+import numpy as np
+from gymnasium.envs.toy_text.frozen_lake import FrozenLakeEnv, generate_random_map
+
+import gridmdp
+from benchmarks.timing import fastest, heading, ms, row, seconds
+from benchmarks.worlds import make_world
+from gridmdp.ui.warm_up import use_every_kernel
+
+PLAIN_STEPS = 100_000
+LARGEST = """
+import resource, sys, time, gridmdp
+world = gridmdp.load(sys.argv[1])
+began = time.perf_counter()
+assert gridmdp.solve(gridmdp.compile_world(world)).error_bound <= 1e-6
+print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6)
+"""
+
+
+def run(seed: int, quick: bool) -> None:
+    use_every_kernel()
+    _against_gymnasium(seed)
+    with tempfile.TemporaryDirectory() as folder:
+
+        def saved(family: str, side: int, gamma: float) -> str:
+            path = Path(folder, f"{family}-{side}-{gamma}.json")
+            path.write_text(json.dumps(make_world(family, side, gamma, seed).to_data()))
+            return str(path)
+
+        side = 300 if quick else 1000
+        heading(f"{side}×{side}, compile and solve", "Seconds", "Peak GB")
+        for family, gamma in (
+            ("rocks", 0.99),
+            ("rocks", 1),
+            ("eight actions", 0.999),
+            ("never ends", 0.999),
+        ):
+            out = subprocess.check_output(
+                [sys.executable, "-c", LARGEST, saved(family, side, gamma)]
+            )
+            row(f"{family}, γ {gamma}", *(f"{float(number):.1f}" for number in out.split()))
+        _command_line(
+            ["example:russell-norvig-3rd", saved("rocks", 200, 0.99), saved("rocks", side, 0.99)]
+        )
+
+
+def _against_gymnasium(seed: int) -> None:
+    heading("Against Gymnasium's FrozenLake", "gridmdp", "Gymnasium", "Ratio")
+    lakes = {side: generate_random_map(side, 0.9, seed) for side in (8, 200)}
+    data = gridmdp.loads("\n".join(lakes[200])).to_data()
+    ours = fastest(lambda: gridmdp.compile_world(gridmdp.World.parse(data)), 7)
+    theirs = fastest(lambda: FrozenLakeEnv(desc=lakes[200]))
+    row("Compile 200×200, ms", ms(ours), ms(theirs), f"{theirs / ours:.0f}×")
+    for side, lake in lakes.items():
+        mdp, env = (
+            gridmdp.compile_world(gridmdp.loads("\n".join(lake))),
+            gymnasium.make("FrozenLake-v1", desc=lake),
+        )
+        tasks = (
+            ("Sample", lambda mdp=mdp: gridmdp.simulate(mdp, "uniform", 300_000), _plain_walk),
+            ("Q-learning", lambda mdp=mdp: gridmdp.learn(mdp, episodes=100_000), _plain_q_learning),
+        )
+        for name, task, plain in tasks:
+            rate = task().steps.sum() / fastest(task)
+            plain_rate = PLAIN_STEPS / fastest(lambda plain=plain, env=env: plain(env))
+            row(
+                f"{name} {side}×{side}, steps/s",
+                f"{rate:,.0f}",
+                f"{plain_rate:,.0f}",
+                f"{rate / plain_rate:.0f}×",
+            )
+    book = gridmdp.compile_world(gridmdp.example("russell-norvig-3rd"))
+    row(
+        "Russell & Norvig's eight thresholds, ms",
+        ms(fastest(lambda: gridmdp.thresholds(book, "step_reward", -2, -0.001))),
+        "",
+        "",
+    )
+
+
+def _plain_walk(env: gymnasium.Env) -> None:
+    env.reset(seed=0)
+    for action in random.Random(0).choices(range(4), k=PLAIN_STEPS):
+        if any(env.step(action)[2:4]):
+            env.reset()
+
+
+def _plain_q_learning(env: gymnasium.Env) -> None:
+    q, rng = np.zeros((env.observation_space.n, 4)).tolist(), random.Random(0)
+    state, _ = env.reset(seed=0)
+    for _ in range(PLAIN_STEPS):
+        action = rng.randrange(4) if rng.random() < 0.1 else q[state].index(max(q[state]))
+        after, reward, ended, cut, _ = env.step(action)
+        q[state][action] += 0.1 * (reward + 0.9 * max(q[after]) * (not ended) - q[state][action])
+        state = env.reset()[0] if ended or cut else after
+
+
+def _command_line(files: list[str]) -> None:
+    heading("Whole command, seconds", "4×3", "200×200", "Largest")
+    commands = (
+        "solve --json",
+        "simulate",
+        "predict --steps 100 --json",
+        "learn --episodes 1000 --json",
+        "export",
+    )
+    for name, *options in map(str.split, commands):
+        lines = [[sys.executable, "-m", "gridmdp", name, file, *options] for file in files]
+        times = [
+            seconds(lambda line=line: subprocess.run(line, stdout=subprocess.DEVNULL, check=True))
+            for line in lines
+        ]
+        row(f"`{' '.join([name, *options])}`", *(f"{duration:.1f}" for duration in times))

@@ -1,0 +1,66 @@
+"""The page in Chromium: how soon an edit is answered in each view, and frames per second."""
+
+import random
+from pathlib import Path
+from statistics import median
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks.timing import heading, row
+from benchmarks.worlds import make_world
+from tests.browser.driver import App, Server, launch_browser
+
+VIEWS = ("Solve", "Policy", "Simulate", "Predict", "Learn")
+WARM_UP_MS = 8000
+
+
+def run(seed: int, quick: bool) -> None:
+    with Server() as server, sync_playwright() as playwright:
+        page = launch_browser(playwright).new_page(viewport={"width": 1366, "height": 768})
+        page.add_init_script(path=Path(__file__).with_suffix(".js"))
+        app = App(page, server.url)
+        page.wait_for_timeout(WARM_UP_MS)
+        heading("Median ms", "Ink", "No solving", *VIEWS, "Playback fps", "Scrubbing fps")
+        for side in (50,) if quick else (50, 200):
+            app.view("Solve").open(make_world("rocks", side, 0.99, seed).to_data()).wait(panel=True)
+            rates = [
+                page.evaluate("scrubbing => measure.rates(scrubbing)", on) for on in (False, True)
+            ]
+            app.click("To the end")
+            idle = median(page.evaluate("measure.idleTrip()") for _ in range(21))
+            times = [_strokes(app, view, side, random.Random(f"{seed} {view}")) for view in VIEWS]
+            answers = [f"{solved:.0f}" for _, solved in times]
+            answers[0] += f" ({times[0][1] / idle:.1f}×)"
+            frames = [f"{drawn:.0f} ({steps:.0f} new)" for drawn, steps in rates]
+            row(
+                f"{side}×{side}",
+                f"{max(ink for ink, _ in times):.0f}",
+                f"{idle:.0f}",
+                *answers,
+                *frames,
+            )
+
+
+def _strokes(app: App, view: str, side: int, rng: random.Random) -> tuple[float, float]:
+    app.view(view).click("To the end")
+    app.click("Wall")
+    floor = [
+        (r, c)
+        for r, cells in enumerate(app.document["map"])
+        for c in range(side)
+        if cells[c] == "."
+    ]
+    # A pointer is only so exact, so aim at floor with floor all round.
+    clear = set(floor)
+    roomy = [
+        (r, c)
+        for r, c in floor
+        if all((r + a, c + b) in clear for a in (-1, 0, 1) for b in (-1, 0, 1))
+    ]
+    samples = []
+    for pixel in app.pixels(*rng.sample(roomy, 15)):
+        app.wait().page.wait_for_timeout(600 + rng.randrange(17))
+        app.page.evaluate("measure.watchStroke()")
+        app.page.mouse.click(*pixel)
+        samples.append(app.page.evaluate("measure.stroke"))
+    return median(ink for ink, _ in samples), median(solved for _, solved in samples)

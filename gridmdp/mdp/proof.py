@@ -1,0 +1,64 @@
+"""The error bound after exact evaluation, which holds over horizons of many billions of steps."""
+
+import numpy as np
+
+from gridmdp.arrays import EPSILON, Floats, Ints
+from gridmdp.mdp import bounds
+from gridmdp.mdp.howard import SMALLEST_VALUE, evaluate_choice
+from gridmdp.mdp.linear import StoppingChain
+from gridmdp.mdp.table import Table
+
+CEILING_ROUNDS = 25
+
+
+def careful_bound(
+    table: Table, gamma: float, values: Floats, choice: Ints, chain: StoppingChain, tolerance: float
+) -> float:
+    """`values` and `chain` are those of `choice`. The clock adds up the rounding along the way."""
+    residual, noise = bounds.noisy_advantages(table.only(table.mask_of(choice)), gamma, values)
+    correction, clock = np.zeros((2, table.n_states))
+    correction[choice >= 0] = chain.total(residual)
+    clock[choice >= 0] = chain.total(noise + noise.sum() / max(len(noise), 1) + SMALLEST_VALUE)
+    below, above = bounds.clock_bounds(table, gamma, values, correction, clock)
+    bound = min(bounds.quick_bound(table, gamma, values), max(below, above))
+    if bound <= tolerance or above <= below or below == np.inf:
+        return bound
+    return min(bound, max(below, _room_above(table, gamma, values, choice, tolerance)))
+
+
+def _room_above(
+    table: Table, gamma: float, values: Floats, choice: Ints, tolerance: float
+) -> float:
+    """Bound V* − V when nearly tied actions can dawdle for far longer than the chosen ones.
+
+    V* − V is the optimal value of the same table with advantages as its rewards. Those are tiny,
+    so solving that problem keeps digits that V itself has no room for.
+    """
+    slack, room, done = 0.0, np.inf, table.terminal()
+    if (table.reward[~table.rows_into(done)] <= 0).all():
+        # No value can pass the best exit, so states that are all but there need no proof.
+        headroom = bounds.best_exit(table) - values
+        slack, room = tolerance / 2, float(np.max(headroom[~done], initial=0.0))
+        done = done | (headroom <= slack)
+    rows = ~done[table.owners()]
+    held = np.where(done, -1, np.cumsum(rows)[choice] - 1)
+    table = table.only(rows)
+    advantage, noise = bounds.noisy_advantages(table, gamma, values)
+    gaps, owners, gain = (
+        table._replace(reward=advantage + noise),
+        table.owners(),
+        np.zeros(len(values)),
+    )
+    for _ in range(CEILING_ROUNDS):
+        # A bonus above the rounding of `gain` makes every inequality hold strictly.
+        scale = np.abs(gain[owners]) + np.abs(gaps.reward) + EPSILON * np.abs(values[owners])
+        bonus = 200 * EPSILON * scale + SMALLEST_VALUE
+        gain = evaluate_choice(gaps._replace(reward=gaps.reward + bonus), gamma, held)[0]
+        excess = np.add(*bounds.noisy_advantages(gaps, gamma, gain))
+        if not gain.max() < room:
+            break
+        if excess.max(initial=0.0) <= 0:
+            return slack + max(float(gain.max()), 0.0)
+        better = gaps.best_rows(excess)
+        held = np.where((better >= 0) & (excess[better] > 0), better, held)
+    return room

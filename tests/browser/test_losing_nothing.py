@@ -1,0 +1,105 @@
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driver import Server
+
+SLOW_SOLVER = """
+import sys, time
+from gridmdp import cli
+from gridmdp.views import study
+solve = study.solve
+study.solve = lambda mdp: time.sleep(0.3) or solve(mdp)
+cli.main(["--no-browser", "--port", sys.argv[1]])
+"""
+
+
+def test_fifty_rapid_strokes_against_a_slow_solver(visit):
+    with Server([sys.executable, "-c", SLOW_SOLVER]) as slow:
+        app = visit(slow.url).open({"map": ["S" + "." * 9, *["." * 10] * 5]})
+        app.click("Goal")
+        for pixel in app.pixels(*[(row, column) for row in range(1, 6) for column in range(10)]):
+            app.page.mouse.click(*pixel)
+        assert app.document["map"][1:] == ["G" * 10] * 5
+        assert app.values == [1] * 10 + [0] * 50
+
+
+def test_a_reload_straight_after_a_stroke(blank):
+    blank.paint("Wall", (2, 0), (2, 6))
+    blank.page.reload()
+    assert blank.wait().document["map"][2] == "#######"
+    expect(blank.field("Rows")).to_have_value("5")
+
+
+def test_a_drawing_too_large_for_the_tabs_own_storage(app):
+    mixed = dict.fromkeys("NESW", 0.25) | {"N": 0.2500000000000001, "S": 0.24999999999999997}
+    app.open({"map": ["." * 300] * 300, "policy": [[mixed] * 300] * 300})
+    assert app.page.evaluate("sessionStorage.getItem('gridmdp.document')") is None
+    app.page.reload()
+    assert app.wait().state("state.document.policy[299][299]") == mixed
+
+
+def test_a_server_restart_with_a_stroke_while_it_is_down(visit):
+    server = Server()
+    with server:
+        app = visit(server.url).open({"map": ["S..."]})
+        app.click("Goal")
+        [pixel] = app.pixels((0, 3))
+    app.page.mouse.click(*pixel)
+    app.sees("Your drawing is safe")
+    with server:
+        assert app.values == pytest.approx([0.81, 0.9, 1, 0])
+        expect(app.field("Each step")).to_be_enabled()
+        expect(app.page.locator(".stApp")).to_have_attribute("data-test-script-state", "notRunning")
+        app.page.wait_for_timeout(500)
+        app.type("Each step", -1)
+        assert app.wait("state.document.step_reward === -1").document["map"] == ["S..G"]
+
+
+def test_tabs_keep_their_own_drawings_and_a_new_one_recovers_them(visit):
+    first = visit().open({"name": "First", "map": ["S..."]})
+    second = visit(beside=first).open({"name": "Second", "map": ["S..."]})
+    for app, brush in ((first, "Goal"), (second, "Hazard")):
+        app.paint(brush, (0, 3))
+    for app, row in ((first, "S..G"), (second, "S..H")):
+        app.page.reload()
+        assert app.wait().document["map"] == [row]
+    first.page.close()
+    third = visit(beside=second)
+    third.sees("You have a drawing from before.")
+    third.click("Recent drawings")
+    third.page.get_by_role("button", name="First").first.click()
+    assert third.wait("state.document.name === 'First'").document["map"] == ["S..G"]
+
+
+def test_a_duplicated_tab_gets_an_autosave_of_its_own(blank):
+    with blank.page.expect_popup() as popup:
+        blank.page.evaluate("window.open(location.href)")
+    popup.value.locator(".gm").wait_for()
+    copy = popup.value.evaluate(
+        "import('/gridmdp/state.js').then(({state}) => [state.id, state.document.map])"
+    )
+    assert copy[1] == blank.document["map"] and copy[0] != blank.state("state.id")
+
+
+def test_a_cleared_drawing_can_be_found_after_a_reload(app):
+    app.paint("Wall", (2, 2))
+    drawn = app.document
+    app.click("Clear the drawing")
+    app.page.reload()
+    app.wait().click("Recent drawings")
+    app.page.get_by_role("button", name="The valley").first.click()
+    assert app.wait("state.document.name").document == drawn
+
+
+def test_a_link_leaves_the_visitors_own_drawing_one_undo_away(visit):
+    sender, visitor = visit(), visit().open({"name": "Mine", "map": ["S.G"]})
+    sender.click("Share")
+    link = sender.field("Link").input_value()
+    visitor.page.goto(link[:-9])
+    visitor.sees("This link is damaged")
+    assert visitor.document["name"] == "Mine"
+    visitor.page.goto(link)
+    visitor.wait("state.document.name === 'The valley'").click("Undo")
+    assert visitor.document["name"] == "Mine"

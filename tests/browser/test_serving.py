@@ -1,0 +1,85 @@
+"""However it is started, the server keeps to this machine and to its own files."""
+
+import http.client
+import os
+import subprocess
+import sys
+import zipfile
+
+import psutil
+import pytest
+
+from tests.browser.driver import GRIDMDP, ROOT, Server
+
+STREAMLIT_RUN = (sys.executable, "-m", "streamlit", "run", "app.py", "--server.port")
+
+
+def request(server, path, method="GET", body=None, **headers):
+    connection = http.client.HTTPConnection("127.0.0.1", server.port)
+    connection.request(method, path, body, headers)
+    response = connection.getresponse()
+    return response.status, response.read()
+
+
+def assert_works_on_loopback_alone(server, visit):
+    app = visit(server.url)
+    app.paint("Wall", (2, 2))
+    app.sees("Converged")
+    sockets = psutil.Process(server.process.pid).net_connections()
+    assert {socket.laddr.ip for socket in sockets} == {"127.0.0.1"}
+    assert request(server, "/gridmdp/setup.json", Host="elsewhere.example")[0] == 403
+    return app
+
+
+@pytest.mark.parametrize("command", [GRIDMDP, STREAMLIT_RUN], ids=["gridmdp", "streamlit run"])
+def test_both_ways_to_start(command, visit):
+    with Server(command) as server:
+        assert_works_on_loopback_alone(server, visit)
+
+
+def test_a_wheel_runs_elsewhere_with_nothing_compiled_and_opens_its_file(tmp_path, visit):
+    subprocess.run(
+        [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", tmp_path, ROOT],
+        check=True,
+    )
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path / "site")
+    (tmp_path / "site" / "gridmdp" / "ui" / "web" / "marker.css").touch()
+    (tmp_path / "mine.txt").write_text("S...\n....\n...G")
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+    with Server([*GRIDMDP[:3], "mine.txt", *GRIDMDP[3:]], tmp_path, environment) as server:
+        assert assert_works_on_loopback_alone(server, visit).document["map"] == [
+            "S...",
+            "....",
+            "..#G",
+        ]
+        assert request(server, "/gridmdp/marker.css")[0] == 200
+
+
+def test_only_our_own_files_are_served_and_only_to_our_own_pages(server):
+    assert request(server, "/gridmdp/main.js")[0] == 200
+    assert request(server, "/gridmdp/server.py")[0] == 404
+    assert b"import" not in request(server, "/gridmdp/../server.py")[1]
+    assert (
+        request(server, "/gridmdp/ask", "POST", b"{}", Origin="http://elsewhere.example")[0] == 403
+    )
+
+
+def test_a_huge_or_broken_message_is_refused_with_a_sentence(server):
+    huge = request(server, "/gridmdp/ask", "POST", **{"Content-Length": str(10**10)})
+    assert b"Too many bytes in one message" in huge[1]
+    assert b"The JSON is broken" in request(server, "/gridmdp/ask", "POST", b"hello")[1]
+
+
+def test_a_named_host_is_let_in():
+    with Server([*GRIDMDP[:3], "--allow-host", "mdp.example", *GRIDMDP[3:]]) as server:
+        assert request(server, "/gridmdp/setup.json", Host="mdp.example")[0] == 200
+        assert request(server, "/gridmdp/setup.json", Host="other.example")[0] == 403
+
+
+def test_visitors_do_not_see_each_others_worlds(visit):
+    first = visit().open({"name": "Secret", "map": ["S.G"]})
+    second = visit()
+    second.click("Recent drawings")
+    second.sees("Nothing yet.")
+    assert (first.document["name"], second.document["name"]) == ("Secret", "The valley")

@@ -1,0 +1,220 @@
+"""Each view through the same call that answers the page."""
+
+import json
+import random
+
+import numpy as np
+import plotly.graph_objects as go
+import pytest
+
+import gridmdp
+from gridmdp import InputError
+from gridmdp.ui import answers
+from gridmdp.ui.wire import pack
+from gridmdp.views.scene import value_scale
+from tests.formats.test_reading import mutated
+from tests.random_worlds import random_world
+
+SHOWINGS = [
+    {},
+    {"method": "in-place", "by_cell": True, "all_methods": True},
+    {"method": "policy-iteration", "wedges": True},
+    {"topic": "thresholds", "low": 0.5, "high": 0.95, "threshold": 0.7},
+    {"topic": "compare", "diagram": True},
+    {"view": "policy", "loss": True},
+    {"view": "policy", "driving": True, "moves": [0, 1, 1, 2]},
+    {"view": "simulate", "max_steps": 40},
+    {"view": "simulate", "agents": 30, "follow": "uniform", "max_steps": 40},
+    {"view": "predict", "from_selected": True},
+    {"view": "predict", "forecast": "visits", "matrix": "power", "follow": "painted"},
+    {"view": "predict", "forecast": "steps", "matrix": "one-step"},
+    *(
+        {"view": "learn", "episodes": 12, "learner": {"max_steps": 30}} | more
+        for more in (
+            {"wedges": True},
+            {"rival": "dyna-q", "requested": True, "seeds": 2, "visits": True},
+            {"lesson": "evaluate", "episode": 3},
+            {"episode": 1, "wedges": True},
+            {"lesson": "estimate", "wedges": True},
+        )
+    ),
+]
+
+
+def document(source):
+    opened = gridmdp.example(source) if isinstance(source, str) else gridmdp.World.parse(source)
+    return answers.document_of(opened)
+
+
+def ask(what, doc, pinned=None, details=None, **showing):
+    lines = [{"ask": what, "showing": showing} | (details or {}), doc, *filter(None, [pinned])]
+    while "working" in (answer := answers.answer("\n".join(map(json.dumps, lines)).encode())):
+        assert 0 <= answer["working"] <= 1
+    assert pack(answer)
+    return answer
+
+
+def sentences(panel):
+    return " ".join(block.get("text", "") for block in panel["blocks"])
+
+
+@pytest.mark.parametrize("showing", SHOWINGS, ids=str)
+@pytest.mark.parametrize(
+    "source",
+    [
+        "cs188",
+        "recycling-robot",
+        "sentence",
+        {"map": ["S"]},
+        *(random_world(seed, 4) for seed in range(8)),
+    ],
+    ids=lambda source: str(source)[:24],
+)
+def test_every_view_answers_on_every_kind_of_problem(source, showing):
+    doc = document(source)
+    for step in (None, 0, 3):
+        scene = ask("scene", doc, document("forest"), **showing, step=step, selected=0)
+        layers = scene["backdrop"] | scene["frame"]
+        assert "values" not in layers or len(layers["values"]) == len(scene["board"]["roles"])
+    assert ask("frames", doc, details={"count": 2}, **showing, step=1)["frames"]
+    for block in ask("panel", doc, document("forest"), **showing)["blocks"]:
+        if block["kind"] == "chart":
+            assert go.Figure(block["figure"]).data
+    assert bytes(ask("export", doc, details={"name": "svg"}, **showing)["contents"]).startswith(
+        b"<svg"
+    )
+
+
+def test_the_backup_has_the_numbers_of_the_sweep_on_show():
+    card = ask("card", document("cs188"), step=2, selected=2)["card"]
+    assert (card["title"], card["result"]) == ("Cell (0, 2) · floor", "V = 0.72")
+    assert [entry["best"] for entry in card["actions"]] == [False, True, False, False]
+    assert card["actions"][1]["outcomes"][0] == {
+        "place": 3,
+        "to": "(0, 3)",
+        "text": "0.8 × (0 + 0.9 × 1)",
+        "chance": 0.8,
+    }
+
+
+@pytest.mark.parametrize("method", ["sweeps", "in-place", "policy-iteration"])
+def test_the_backup_adds_up_to_the_number_in_the_cell(method):
+    for step in (1, 2, 3, 6, None):
+        for place in (2, 6, 8):
+            scene = ask(
+                "scene", document("russell-norvig-3rd"), method=method, step=step, selected=place
+            )
+            shown = float(scene["card"]["result"].removeprefix("V = ").replace("−", "-"))
+            assert shown == pytest.approx(scene["frame"]["values"][place], rel=6e-3)
+
+
+def test_one_cell_at_a_time_changes_one_cell():
+    doc = document("sutton-barto-4x4")
+    frames = ask("frames", doc, details={"count": 4}, by_cell=True, step=0)["frames"]
+    assert [np.count_nonzero(frame["values"]) for frame in frames] == [0, 1, 2, 3]
+    assert frames[3]["focus"] == 3
+
+
+def test_any_sweep_of_a_long_run_is_exact():
+    doc = document({"map": ["S"], "step_reward": 1, "gamma": 0.999})
+    assert ask("panel", doc)["count"] == np.ceil(np.log(1e-9) / np.log(0.999))
+    for step in (20_000, 7, 12_345):
+        assert ask("scene", doc, step=step)["frame"]["values"][0] == pytest.approx(
+            (1 - 0.999**step) / 0.001
+        )
+
+
+def test_a_run_that_misses_the_true_values_says_why():
+    paying = document({"map": ["S.G"], "gamma": 1, "step_reward": 0.1})
+    assert "diverges" in sentences(ask("panel", paying))
+    assert "Diverging" in ask("scene", paying, step=5)["frame"]["caption"]
+    two_states = {"gamma": 1, "states": [{}, {}], "actions": ["a", "b"]}
+    grab = two_states | {"transitions": [[0, 0, 0, 1, 0], [0, 1, 1, 1, 1], [1, 0, 0, 1, -2]]}
+    assert "settles on other numbers" in sentences(ask("panel", grab))
+    assert "cycle" in sentences(
+        ask("panel", two_states | {"transitions": [[0, 0, 1, 1, 1], [1, 0, 0, 1, -1]]})
+    )
+
+
+def test_compare_shows_the_change_and_the_old_arrows():
+    before, after = (
+        document({"map": ["G.S..G"], "gamma": 0.5}),
+        document({"map": ["H.S..G"], "gamma": 0.5}),
+    )
+    frame = ask("scene", after, before, topic="compare")["frame"]
+    assert frame["values"].tolist() == [0, -0.875, -0.25, 0, 0, 0]
+    assert np.argwhere(frame["ghosts"]).tolist() == [[1, 3], [2, 3]]
+
+
+def test_a_large_world_searches_for_thresholds_only_on_request():
+    doc = answers.document_of(gridmdp.random_landscape(16, 16))
+    span = {"topic": "thresholds", "low": 0.8, "high": 0.9}
+    assert ask("panel", doc, **span)["ticks"] == []
+    ticks = ask("panel", doc, **span, requested=True)["ticks"]
+    assert ticks == gridmdp.thresholds(gridmdp.World.parse(doc), "gamma", 0.8, 0.9) != []
+    assert len(ask("scene", doc, **span, threshold=ticks[0])["findings"][0]["places"]) >= 1
+
+
+def test_improving_a_policy_again_and_again_removes_its_loss():
+    doc = document("cs188")
+    assert ask("scene", doc, view="policy", loss=True)["frame"]["values"][8] > 0.3
+    for _ in range(4):
+        doc |= ask("repaint", doc, details={"name": "improve"})
+    assert np.nanmax(ask("scene", doc, view="policy", loss=True)["frame"]["values"]) == 0
+    exploring = ask("repaint", doc, details={"name": "exploring"}, epsilon=0.4)["policy"]
+    assert exploring[0][0] == pytest.approx({"N": 0.1, "E": 0.7, "S": 0.1, "W": 0.1})
+
+
+def test_endings_are_told_apart_whenever_rewards_are_paid():
+    tables = [
+        ask("panel", document(f"russell-norvig-{n}"), view="predict")["blocks"][-1]
+        for n in ("3rd", "4th")
+    ]
+    assert (
+        tables[0]["rows"]
+        == tables[1]["rows"]
+        == [["goal (0, 3)", "98.6%"], ["hazard (1, 3)", "1.37%"]]
+    )
+
+
+def test_one_deep_pit_does_not_flatten_the_colours():
+    scale = value_scale(np.append(np.linspace(-1, 1, 50), -100))
+    assert -2 < scale.knots[0] < 0 and scale.shades[scale.knots.index(0)] == 0
+
+
+def test_a_large_mdp_is_a_table_and_a_small_one_a_diagram():
+    chains = [gridmdp.fit_chain([str(n) for n in range(count)]) for count in (30, 31)]
+    small, large = (ask("scene", answers.document_of(chain))["board"] for chain in chains)
+    assert (small["kind"], large["kind"]) == ("diagram", "table")
+    assert len(small["diagram"]["nodes"]) == 30 and small["diagram"]["edges"][0]["label"] == "1"
+
+
+def test_the_pages_limits_are_refused_at_once():
+    with pytest.raises(InputError, match="rows for the page: 301"):
+        ask("scene", {"map": ["."] * 301})
+    with pytest.raises(InputError, match="agents should be less than or equal to 1000"):
+        ask("scene", {"map": ["."]}, agents=10**9)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_fuzzed_questions_are_answered_or_refused(seed):
+    rng, doc, answered = random.Random(seed), document("forest"), 0
+    for _ in range(250):
+        showing = rng.choice(SHOWINGS) | {"step": 2, "selected": 1, "seed": 0}
+        question = {
+            "ask": rng.choice([*answers.ANSWERS, "open"]),
+            "showing": showing,
+            "name": "svg",
+            "count": 1,
+        }
+        try:
+            answered += bool(
+                pack(
+                    answers.answer(
+                        f"{json.dumps(mutated(question, rng))}\n{json.dumps(doc)}".encode()
+                    )
+                )
+            )
+        except InputError as error:
+            assert "\n" not in str(error)
+    assert answered
