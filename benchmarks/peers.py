@@ -3,6 +3,7 @@
 import multiprocessing
 import time
 from collections.abc import Callable
+from itertools import pairwise
 from multiprocessing.connection import Connection
 
 import mdpsolver
@@ -14,7 +15,7 @@ from gridmdp.arrays import Floats
 
 TOLERANCE = 1e-6
 METHODS = (
-    "QuantEcon mpi 20", "QuantEcon mpi 100", "QuantEcon mpi 8", "QuantEcon pi", "QuantEcon vi",
+    "QuantEcon mpi", "QuantEcon pi", "QuantEcon vi",
     "mdpsolver mpi standard", "mdpsolver mpi gs", "mdpsolver pi standard", "mdpsolver vi gs",
 )  # fmt: skip
 
@@ -25,7 +26,7 @@ class Peers:
         starts = [*np.flatnonzero(np.diff(states, prepend=-1)).tolist(), len(states)]
 
         def cut(items: list, edges: list[int]) -> list:
-            return [items[first:last] for first, last in zip(edges, edges[1:], strict=False)]
+            return [items[first:last] for first, last in pairwise(edges)]
 
         rows = matrix.indptr.tolist()
         self._lists = {
@@ -38,9 +39,9 @@ class Peers:
     def prepare(self, method: str) -> Callable[[], Floats]:
         peer, algorithm, *option = method.split()
         if peer == "QuantEcon":
-            problem, k = DiscreteDP(*self._arrays), int(option[0]) if option else 20
+            problem = DiscreteDP(*self._arrays)
             # Its values are within epsilon / 2, and it stops in silence at max_iter.
-            return lambda: problem.solve(algorithm, epsilon=2 * TOLERANCE, max_iter=10**7, k=k).v
+            return lambda: problem.solve(algorithm, epsilon=2 * TOLERANCE, max_iter=10**7).v
         model = mdpsolver.model()
         model.mdp(**self._lists)
 

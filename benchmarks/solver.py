@@ -15,7 +15,7 @@ GAMMAS = (0.9, 0.99, 0.999)
 
 def run(seed: int, quick: bool) -> None:
     use_every_kernel()
-    for method in METHODS[:5]:  # QuantEcon compiles on first use too.
+    for method in METHODS[:3]:  # QuantEcon compiles on first use too.
         Peers(gridmdp.compile_world(make_world("open", 8, 0.9, seed))).prepare(method)()
     ratios, with_arrows, undiscounted, winners = {}, [], [], Counter()
     heading("World", *(f"γ {gamma}: ms, ratio" for gamma in GAMMAS), "γ 1: ms, over γ 0.999")
@@ -33,9 +33,8 @@ def run(seed: int, quick: bool) -> None:
             at_one = _time(mdp.with_gamma(1))[0]
             undiscounted.append(at_one / ours)
             row(f"{side}×{side} {family}", *cells, f"{ms(at_one)}, {at_one / ours:.1f}×")
-    print(
-        f"\nGeometric mean {geometric_mean(ratios.values()):.1f}×, least {min(ratios.values()):.1f}×."
-    )
+    print(f"\nGeometric mean {geometric_mean(ratios.values()):.1f}×.")
+    print(f"The least is {min(ratios.values()):.1f}×.")
     print(f"{sum(ratio < 5 for ratio in ratios.values())} of {len(ratios)} are under 5×.")
     for part in range(3):
         groups = dict.fromkeys(case[part] for case in ratios)

@@ -119,7 +119,9 @@ def _compile(function: Callable[..., Result]) -> Callable[..., Result]:
 
     with _registering:
         while _unregistered_helpers:
-            register_jitable(error_model="numpy", forceinline=True)(_unregistered_helpers.pop())
+            # Helpers allocate nothing, so they need not count references to their arrays.
+            register = register_jitable(error_model="numpy", forceinline=True, _nrt=False)
+            register(_unregistered_helpers.pop())
     compiler = functools.partial(numba.njit, function, nogil=True, error_model="numpy")
     try:
         return compiler(cache=True)

@@ -23,7 +23,7 @@ from gridmdp.grid import compiler
 from gridmdp.grid.parameters import varied
 from gridmdp.grid.world import World
 from gridmdp.mdp import learning, planning, simulation, solver
-from gridmdp.mdp.chain import Chain, checked_policy
+from gridmdp.mdp.chain import Chain
 from gridmdp.mdp.model import MDP
 from gridmdp.mdp.policies import policy_of
 from gridmdp.mdp.thresholds import finding_thresholds
@@ -82,8 +82,8 @@ def sweep(source: Source, sweeps: int, policy: Policy | None = None) -> Floats:
     """The values after this many synchronous sweeps of value iteration, or of a policy."""
     limits.require_between(sweeps, 0, limits.SWEEPS, "sweeps")
     mdp = compile_world(source)
-    given = None if policy is None else checked_policy(mdp, policy_of(mdp, policy))
-    return planning.value_iteration(mdp, np.zeros(mdp.n_states), sweeps, given)
+    table = mdp.table if policy is None else chain(mdp, policy).table
+    return planning.after_sweeps(table, mdp.gamma, np.zeros(mdp.n_states), sweeps)
 
 
 def simulate(

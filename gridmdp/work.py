@@ -3,10 +3,11 @@
 Nothing runs in the background: work that nobody asks for again has been cancelled.
 """
 
+import copy
 import math
 import threading
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from typing import Generic, TypeVar
 
 Result = TypeVar("Result")
@@ -77,7 +78,7 @@ class History(Generic[State]):
 
     def __init__(self, first: State, advance: Callable[[State, int], State], size: int) -> None:
         self._advance, self._lock = advance, threading.Lock()
-        self._capacity = min(max(CHECKPOINT_BYTES // max(size, 1), 4), 256)
+        self._capacity = min(max(CHECKPOINT_BYTES // max(size, 1), 4), 32)
         self._checkpoints = {0: first}
         self._recent: dict[int, State] = {}
         self._spacing = self._stint = 1
@@ -109,6 +110,13 @@ class History(Generic[State]):
                 if now > deadline and reached < step:
                     raise StillWorking(reached / step)
             return state
+
+    def offer(self, first: int, states: Sequence[State]) -> None:
+        """Take checkpoints from consecutive steps that were worked out elsewhere."""
+        with self._lock:
+            for step in range(first + -first % self._spacing, first + len(states), self._spacing):
+                if step % self._spacing == 0:
+                    self._keep(step, copy.copy(states[step - first]))
 
     def _keep(self, step: int, state: State) -> None:
         self._recent[step] = state

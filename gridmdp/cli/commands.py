@@ -70,11 +70,12 @@ def _solve_by_sweeps(arguments: Namespace) -> None:
     with progress_bar("Sweeping") as report:
         mdp, sweeps = _mdp(arguments), arguments.sweeps
         given = None if arguments.policy == "optimal" else policy_of(mdp, arguments.policy)
+        table = mdp.table if given is None else library.chain(mdp, given).table
         before = np.zeros(mdp.n_states)
         for first, last in batches(sweeps - 1):
-            before = planning.value_iteration(mdp, before, last - first, given)
+            before = planning.after_sweeps(table, mdp.gamma, before, last - first)
             report(last / sweeps)
-        values = planning.value_iteration(mdp, before, min(sweeps, 1), given)
+        values = planning.after_sweeps(table, mdp.gamma, before, min(sweeps, 1))
         best = bellman.greedy(mdp, before) if sweeps else mdp.available
         policy = bellman.always(mdp, solver.greedy_actions(mdp, best)) if given is None else given
         truth = solver.solve(mdp) if given is None else solver.evaluate(mdp, given)

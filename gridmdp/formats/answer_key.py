@@ -11,8 +11,9 @@ from gridmdp.formats.drawing import printable
 from gridmdp.formats.numbers import at_most, readable
 from gridmdp.grid.compiler import GridMDP
 from gridmdp.grid.tiles import Goal, Hazard, Portal, River, Slip, Tile, Wall, Wind
-from gridmdp.mdp.bellman import backup, greedy, lookahead
+from gridmdp.mdp.bellman import greedy, lookahead
 from gridmdp.mdp.model import MDP
+from gridmdp.mdp.planning import after_sweeps
 from gridmdp.mdp.solver import solve
 
 MOST_TERMS = 100_000
@@ -33,7 +34,7 @@ def write_answer_key(mdp: MDP, sweeps: int) -> str:
     values = np.zeros(mdp.n_states)
     for sweep in range(1, sweeps + 1):
         parts += [f"## Sweep {sweep}", *_worked_backups(mdp, values, sweep)]
-        values = backup(mdp, values)
+        values = after_sweeps(mdp.table, mdp.gamma, values, 1)
         parts.append(_table(mdp, [f"${_number(value)}$" for value in values]))
     solution = solve(mdp)
     answers = [

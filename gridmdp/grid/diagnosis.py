@@ -59,7 +59,7 @@ def _of_values(solution: Solution, trapped: Mask) -> Iterator[tuple[str, Mask]]:
         yield "Nothing ends the episode, so from {these} costs add up for ever (−∞).", losing
         return
     if solution.given is not None:
-        never = _cannot_reach(Chain(mdp, solution.given).table, mdp.terminal) & ~trapped
+        never = _cannot_reach(solution.table, mdp.terminal) & ~trapped
         yield NEVER_ENDS, never
         losing &= ~never
     yield "{these} cannot get out, and costs add up for ever (−∞).", losing & trapped

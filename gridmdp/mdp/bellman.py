@@ -17,14 +17,6 @@ def lookahead(mdp: MDP, values: Floats) -> Floats:
     return q
 
 
-def backup(mdp: MDP, values: Floats, policy: Floats | None = None) -> Floats:
-    """One synchronous Bellman backup: of the best action, or averaged over a policy."""
-    q = lookahead(mdp, values)
-    if policy is not None:
-        return np.einsum("sa,sa->s", policy, np.where(policy > 0, q, 0.0))
-    return np.where(mdp.terminal, 0.0, highest(q))
-
-
 def greedy(mdp: MDP, values: Floats) -> Mask:
     """All the best actions of each state, looking one step ahead."""
     ahead = mdp.matrix @ np.where(np.isfinite(values), np.abs(values), 0.0)

@@ -1,35 +1,61 @@
 """The textbook planners, a step at a time. `solver.solve` is the fast way to the same answer."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from gridmdp.arrays import Floats
-from gridmdp.jit import kernel
-from gridmdp.mdp.bellman import always, backup, evenly, greedy
+from gridmdp.jit import batches, helper, kernel
+from gridmdp.mdp.bellman import always, evenly, greedy
 from gridmdp.mdp.model import MDP
 from gridmdp.mdp.solver import evaluate, greedy_actions
 from gridmdp.mdp.table import Table
 
+NOWHERE = np.empty((0, 0))
 
-def value_iteration(mdp: MDP, values: Floats, sweeps: int, policy: Floats | None = None) -> Floats:
-    """Synchronous sweeps. With a policy, this is iterative policy evaluation."""
-    for _ in range(sweeps):
-        values = backup(mdp, values, policy)
+
+@helper
+def sweep(table: Table, gamma: float, old: Floats, new: Floats, q: Floats) -> None:
+    """V(s) ← max over a of r(s, a) + γ Σ p(s′ | s, a) V(s′). It is in place if `new` is `old`.
+
+    The table of a policy's chain has one row for each state, which makes this policy evaluation.
+    """
+    for state in range(len(old)):
+        best = -np.inf
+        for row in range(table.state_start[state], table.state_start[state + 1]):
+            ahead = 0.0
+            for outcome in range(table.row_start[row], table.row_start[row + 1]):
+                ahead += table.chance[outcome] * old[table.target[outcome]]
+            q[row] = table.reward[row] + gamma * ahead
+            best = max(best, q[row])
+        new[state] = best if best > -np.inf else 0.0
+
+
+@kernel
+def value_iteration(
+    table: Table, gamma: float, values: Floats, sweeps: int, in_place: bool, every: Floats
+) -> tuple[Floats, Floats]:
+    """The values after some sweeps, and the last sweep's Q by row.
+
+    Each sweep's values also go into `every`, for as long as it has rows.
+    """
+    old, spare, q = values.copy(), values.copy(), np.zeros(len(table.reward))
+    for number in range(sweeps):
+        new = old if in_place else spare
+        sweep(table, gamma, old, new, q)
+        old, spare = new, old
+        if number < len(every):
+            for state in range(len(new)):
+                every[number, state] = new[state]
+    return old, q
+
+
+def after_sweeps(
+    table: Table, gamma: float, values: Floats, sweeps: int, in_place: bool = False
+) -> Floats:
+    for first, last in batches(sweeps):
+        values = value_iteration(table, gamma, values, last - first, in_place, NOWHERE)[0]
     return values
-
-
-def in_place_value_iteration(mdp: MDP, values: Floats, sweeps: int) -> Floats:
-    """Sweeps in state order, where each backup already sees the ones before it."""
-    values = values.copy()
-    for _ in range(sweeps):
-        _sweep_in_place(mdp.table, mdp.gamma, values)
-    return values
-
-
-def in_place_q(mdp: MDP, values: Floats) -> Floats:
-    """The action values that one in-place sweep from these values meets on its way."""
-    q = np.full(mdp.available.shape, -np.inf)
-    q[mdp.available] = _sweep_in_place(mdp.table, mdp.gamma, values.copy())
-    return q
 
 
 def improve(mdp: MDP, policy: Floats, values: Floats) -> Floats:
@@ -41,19 +67,16 @@ def improve(mdp: MDP, policy: Floats, values: Floats) -> Floats:
     return np.where(changing[:, None], always(mdp, greedy_actions(mdp, best)), policy)
 
 
-def policy_iteration(mdp: MDP) -> "PolicyIteration":
-    """Policy iteration from the uniform policy, before its first evaluation."""
-    return PolicyIteration(mdp, evenly(mdp.available), np.zeros(mdp.n_states), evaluated=False)
-
-
-class PolicyIteration:
+class PolicyIteration(NamedTuple):
     """One moment of policy iteration. Evaluation and improvement are separate steps."""
 
-    def __init__(self, mdp: MDP, policy: Floats, values: Floats, evaluated: bool) -> None:
-        self.mdp, self.policy, self.values, self.evaluated = mdp, policy, values, evaluated
+    mdp: MDP
+    policy: Floats
+    values: Floats
+    evaluated: bool
 
     def after(self, steps: int) -> "PolicyIteration":
-        mdp, policy, values, evaluated = self.mdp, self.policy, self.values, self.evaluated
+        mdp, policy, values, evaluated = self
         for _ in range(steps):
             if evaluated:
                 policy = improve(mdp, policy, values)
@@ -63,15 +86,6 @@ class PolicyIteration:
         return PolicyIteration(mdp, policy, values, evaluated)
 
 
-@kernel
-def _sweep_in_place(table: Table, gamma: float, values: Floats) -> Floats:
-    q = table.reward.copy()
-    for state in range(len(values)):
-        best = -np.inf
-        for row in range(table.state_start[state], table.state_start[state + 1]):
-            for outcome in range(table.row_start[row], table.row_start[row + 1]):
-                q[row] += table.chance[outcome] * gamma * values[table.target[outcome]]
-            best = max(best, q[row])
-        if best > -np.inf:
-            values[state] = best
-    return q
+def policy_iteration(mdp: MDP) -> PolicyIteration:
+    """Policy iteration from the uniform policy, before its first evaluation."""
+    return PolicyIteration(mdp, evenly(mdp.available), np.zeros(mdp.n_states), evaluated=False)

@@ -32,7 +32,7 @@ class Solution:
     def __init__(self, mdp: MDP, table: Table, tolerance: float, given: Floats | None) -> None:
         if not 0 < tolerance < np.inf:
             raise InputError(f"tolerance must be above 0, not {tolerance}.")
-        self.mdp, self.given = mdp, given
+        self.mdp, self.table, self.given = mdp, table, given
         self._optimiser = (
             Optimiser(table, mdp.gamma, tolerance)
             if mdp.gamma < 1

@@ -1,15 +1,17 @@
 """The routes that the canvas uses, beside Streamlit's own."""
 
+import asyncio
 import gc
 import logging
+import sys
 from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
-from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, JSONResponse, Response
@@ -30,6 +32,9 @@ from gridmdp.views.look import LOOK
 WEB = Path(__file__).parent / "web"
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 FRESH = {"Cache-Control": "no-cache"}
+
+# Few threads keep memory flat, since the allocator holds on to some for each.
+_workers = ThreadPoolExecutor(6, "answer")
 
 
 def server_parts(opening: World | MDP | None = None) -> dict[str, Any]:
@@ -87,6 +92,7 @@ def server_parts(opening: World | MDP | None = None) -> dict[str, Any]:
 @asynccontextmanager
 async def _lifespan(_: object) -> AsyncIterator[None]:
     gc.freeze()  # Imported modules never become garbage, and scanning them would pause edits.
+    sys.setswitchinterval(0.001)  # Every kernel that returns has to win the GIL back.
     with warm_up.in_background():
         yield
 
@@ -94,7 +100,7 @@ async def _lifespan(_: object) -> AsyncIterator[None]:
 async def _ask(request: Request) -> Response:
     try:
         message = await _read_body(request)
-        body = await run_in_threadpool(lambda: pack(answers.answer(message)))
+        body = await asyncio.wrap_future(_workers.submit(lambda: pack(answers.answer(message))))
     except ClientDisconnect:
         body = b""
     except InputError as error:

@@ -15,7 +15,6 @@ from pathlib import Path
 
 from gridmdp import jit, library
 from gridmdp.examples import example
-from gridmdp.mdp import planning
 
 
 def use_every_kernel() -> None:
@@ -24,8 +23,9 @@ def use_every_kernel() -> None:
         for name in ("valley", "frozen-lake-4x4", "cliff"):
             mdp = library.compile_world(example(name))
             library.simulate(mdp, episodes=1)
+            library.sweep(mdp, 1)
             library.simulate(mdp.with_gamma(1), episodes=1)
-        planning.in_place_value_iteration(mdp, mdp.start, 1)
+
         library.learn(mdp, episodes=1)
         library.evaluate(
             library.compile_world(example("sutton-barto-5x5")).with_gamma(1 - 1e-10), "uniform"

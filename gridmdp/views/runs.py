@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from gridmdp.work import History, Work
 
 SHOWN_WHILE_DIVERGING = 100
 MOST_POLICY_STEPS = 2000
+BLOCK_NUMBERS = 100_000
 
 Ending = Literal["converges", "diverges", "settles elsewhere", "oscillates", "too slow"]
 
@@ -63,31 +65,32 @@ class Run(ABC):
             return np.zeros_like(self.mdp.available)
         return bellman.greedy(self.mdp, self.inputs(0, step, deadline))
 
-    def _measure(self, values: Floats, approach: Approach) -> float:
-        """Add a step to the approach, and return roughly how far along it is."""
-        error = float(np.abs(values[self._finite] - self._exact).max(initial=0))
-        approach.errors.append(error)
-        approach.sizes.append(float(np.abs(values).max()))
-        first = approach.errors[0]
-        return (
-            math.log(first / error) / math.log(first / self._close)
-            if self._close < error < first
-            else 0
-        )
+    def _measure(self, block: Floats) -> tuple[Floats, Floats]:
+        """The errors and sizes of steps × states."""
+        known = block if self._finite.all() else block[:, self._finite]
+        return np.abs(known - self._exact).max(axis=1, initial=0), np.abs(block).max(axis=1)
+
+    def _progress(self, errors: list[float]) -> float:
+        first, error = errors[0], errors[-1]
+        if not self._close < error < first:
+            return 0
+        return math.log(first / error) / math.log(first / self._close)
 
 
 class Sweeps(Run):
     """Synchronous value iteration, or iterative evaluation if the truth is of a given policy."""
 
     name = "Value iteration"
+    in_place = False
 
     def __init__(self, truth: Solution) -> None:
         super().__init__(truth)
+        self._iterate = partial(planning.value_iteration, truth.table, self.mdp.gamma)
+        advance = partial(
+            planning.after_sweeps, truth.table, self.mdp.gamma, in_place=self.in_place
+        )
         zeros = np.zeros(self.mdp.n_states)
-        self._history = History(zeros, self._advance, zeros.nbytes)
-
-    def _advance(self, values: Floats, sweeps: int) -> Floats:
-        return planning.value_iteration(self.mdp, values, sweeps, self.truth.given)
+        self._history = History(zeros, advance, zeros.nbytes)
 
     def values(self, step: int, deadline: float) -> Floats:
         limits.require_at_most(step, limits.PAGE_SWEEPS, "sweeps for the page")
@@ -100,32 +103,47 @@ class Sweeps(Run):
         return self.truth.given
 
     def approaching(self) -> Work[Approach]:
-        approach, diverges = Approach([], [], "too slow"), not self._finite.all()
-        landmark = previous = np.full(len(self._exact), np.inf)
-        for step in range(limits.PAGE_SWEEPS + 1):
-            values = self.values(step, math.inf)
-            yield self._measure(values, approach)
-            if diverges and step < SHOWN_WHILE_DIVERGING:
-                continue
-            if approach.errors[-1] <= self._close:
-                return approach._replace(ending="diverges" if diverges else "converges")
+        """Sweeps are made and measured a block at a time."""
+        diverges, block = not self._finite.all(), np.zeros((1, self.mdp.n_states))
+        errors, sizes = (measure.tolist() for measure in self._measure(block))
+        landmark, earliest = block[0], SHOWN_WHILE_DIVERGING if diverges else 0
+        while (first := len(errors)) <= limits.PAGE_SWEEPS:
+            rows = min(
+                max(first, 32),
+                BLOCK_NUMBERS // self.mdp.n_states + 2,
+                limits.PAGE_SWEEPS + 1 - first,
+            )
+            previous, block = block[-1], np.empty((rows, self.mdp.n_states))
+            self._iterate(previous, rows, self.in_place, block)
+            self._history.offer(first, list(block))
+            more_errors, more_sizes = self._measure(block)
+            errors += more_errors.tolist()
+            sizes += more_sizes.tolist()
+            ends: dict[Ending, Mask] = {
+                "diverges" if diverges else "converges": more_errors <= self._close
+            }
             if self.mdp.gamma == 1:
-                values = values[self._finite]
-                rounding = 1e-14 * np.abs(values).max()
-                if np.abs(values - previous).max() <= rounding:
-                    return approach._replace(ending="settles elsewhere")
-                if np.abs(values - landmark).max() <= rounding:
-                    return approach._replace(ending="oscillates")
-                # Brent's method: any cycle comes back to the values at some power of two.
-                previous, landmark = values, landmark if step & (step - 1) else values
-        return approach
+                ends["settles elsewhere"] = self._alike(block, np.vstack([previous, block[:-1]]))
+                ends["oscillates"] = self._alike(block, landmark[None])
+            found = np.column_stack(list(ends.values()))
+            found[: max(earliest - first, 0)] = False
+            for row, ending in np.argwhere(found)[:1]:
+                count = first + row + 1
+                return Approach(errors[:count], sizes[:count], list(ends)[ending])
+            if first.bit_length() < (first + rows).bit_length():
+                landmark = block[-1]  # Brent's method: a cycle comes back to one of these.
+            yield self._progress(errors)
+        return Approach(errors, sizes, "too slow")
+
+    def _alike(self, block: Floats, other: Floats) -> Mask:
+        known = block[:, self._finite]
+        change = np.abs(known - other[:, self._finite]).max(axis=1, initial=0)
+        return change <= 1e-14 * np.abs(known).max(axis=1, initial=0)
 
 
 class InPlaceSweeps(Sweeps):
     name = "In place"
-
-    def _advance(self, values: Floats, sweeps: int) -> Floats:
-        return planning.in_place_value_iteration(self.mdp, values, sweeps)
+    in_place = True
 
     def inputs(self, state: int, step: int, deadline: float) -> Floats:
         before = self.values(max(step - 1, 0), deadline)
@@ -133,7 +151,12 @@ class InPlaceSweeps(Sweeps):
 
     def q(self, step: int, deadline: float) -> Floats:
         q = np.zeros(self.mdp.available.shape)
-        return planning.in_place_q(self.mdp, self.values(step - 1, deadline)) if step else q
+        if step:
+            q[:] = -np.inf
+            q[self.mdp.available] = self._iterate(
+                self.values(step - 1, deadline), 1, True, planning.NOWHERE
+            )[1]
+        return q
 
     def arrows(self, step: int, deadline: float) -> Mask:
         q = self.q(step, deadline)
@@ -163,7 +186,10 @@ class PolicySteps(Run):
     def approaching(self) -> Work[Approach]:
         approach = Approach([], [], "too slow")
         for step in range(MOST_POLICY_STEPS + 1):
-            yield self._measure(self.values(step, math.inf), approach)
+            errors, sizes = self._measure(self.values(step, math.inf)[None])
+            approach.errors.append(float(errors[0]))
+            approach.sizes.append(float(sizes[0]))
+            yield self._progress(approach.errors)
             improving = step > 0 and step % 2 == 0
             if improving and np.array_equal(
                 self.policy(step, math.inf), self.policy(step - 1, math.inf)

@@ -21,7 +21,7 @@ from gridmdp.mdp.solver import Solution, evaluate, solve
 
 Value = TypeVar("Value")
 
-CACHE_BYTES = 600 * limits.MEGABYTE
+CACHE_BYTES = 400 * limits.MEGABYTE
 MOST_KEPT = 12
 
 
@@ -34,9 +34,10 @@ class Study:
     def keep(self, key: Hashable, make: Callable[[], Value]) -> Value:
         """Make something once, however many requests want it at the same moment."""
         with self._lock:
-            if key not in self._kept:
-                self._kept[key] = make()
-            return self._kept[key]
+            kept = self._kept
+            if key not in kept:
+                kept[key] = make()
+            return kept[key]
 
     @property
     def solution(self) -> Solution:
@@ -56,15 +57,26 @@ class Study:
             return self.solution
         return self.keep(("evaluation", name), lambda: evaluate(self.mdp, self.policy(name)))
 
+    def forget(self) -> None:
+        """Unfinished work refers back to its study, so it would wait for the garbage collector."""
+        self._kept = LRUCache(MOST_KEPT)
+
     def weight(self) -> int:
         """Roughly the most bytes that this holds."""
         outcomes = len(self.mdp.reward)
-        each_kept = min(400 * outcomes + limits.MEGABYTE // 4, 25 * limits.MEGABYTE)
+        each_kept = min(100 * outcomes + limits.MEGABYTE // 10, 25 * limits.MEGABYTE)
         return min(80 * outcomes + max(len(self._kept), 3) * each_kept, CACHE_BYTES // 2)
 
 
+class Studies(LRUCache[bytes, Study]):
+    def popitem(self) -> tuple[bytes, Study]:
+        key, study = super().popitem()
+        study.forget()
+        return key, study
+
+
 # Keys are hashes of whole documents, so a visitor can only be given what they sent.
-_studies: LRUCache[Hashable, Study] = LRUCache(CACHE_BYTES, getsizeof=Study.weight)
+_studies = Studies(CACHE_BYTES, getsizeof=Study.weight)
 _studies_lock = threading.Lock()
 
 

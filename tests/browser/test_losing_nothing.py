@@ -1,9 +1,11 @@
+import json
 import sys
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driver import Server
+from tests.formats.test_stored import STORED
 
 SLOW_SOLVER = """
 import sys, time
@@ -103,3 +105,17 @@ def test_a_link_leaves_the_visitors_own_drawing_one_undo_away(visit):
     visitor.page.goto(link)
     visitor.wait("state.document.name === 'The valley'").click("Undo")
     assert visitor.document["name"] == "Mine"
+
+
+def test_a_version_1_autosave_opens(app):
+    saved = json.loads((STORED / "1.autosave.json").read_text())
+    store = """(saved) => new Promise((done) => {
+        indexedDB.open('gridmdp').onsuccess = ({target}) => {
+            const writing = target.result.transaction('drawings', 'readwrite');
+            writing.objectStore('drawings').put(saved).onsuccess = () => done();
+        };
+    })"""
+    app.page.evaluate(store, saved)
+    app.page.reload()
+    app.click("Open it")
+    assert app.wait("state.document.name === 'Every rule'").document == saved["document"]

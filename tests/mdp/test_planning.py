@@ -20,13 +20,12 @@ def plain_sweep(table, gamma, values, in_place):
 def test_sweeps_match_plain_loops(seed):
     data = random_world(seed)
     mdp, table = gridmdp.compile_world(gridmdp.World.parse(data)), compile_reference(data)
-    for in_place, planner in enumerate(
-        (planning.value_iteration, planning.in_place_value_iteration)
-    ):
+    for in_place in (False, True):
         expected = np.zeros(mdp.n_states)
         for _ in range(4):
             expected = plain_sweep(table, mdp.gamma, expected, in_place)
-        assert planner(mdp, np.zeros(mdp.n_states), 4) == pytest.approx(expected)
+        actual = planning.after_sweeps(mdp.table, mdp.gamma, np.zeros(mdp.n_states), 4, in_place)
+        assert actual == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("name", gridmdp.examples.NAMES)

@@ -36,6 +36,8 @@ function themed(layout) {
 /** @param {Block} first @param {import("./blocks.js").Apply} apply @returns {import("./blocks.js").Widget} */
 export function chartWidget(first, apply) {
   let [block, drawn] = [first, ""];
+  /** @type {boolean | undefined} */
+  let dark;
   /** @type {any} */
   const plot = element("div", { role: "img" });
   const [title, playhead] = [element("h3"), box("playhead")];
@@ -89,7 +91,8 @@ export function chartWidget(first, apply) {
   return {
     node,
     refresh(latest) {
-      block = latest;
+      if (latest === block && dark === state.dark) return;
+      [block, dark] = [latest, state.dark];
       setText(title, block.title);
       plot.setAttribute("aria-label", `Chart: ${block.title}`);
       plot.style.height = `${block.figure.layout.height}px`;

@@ -9,6 +9,9 @@ import { colours, glyph, oval, paint, through, write } from "./paints.js";
 const GOLDEN_ANGLE = 2.39996;
 const LONGEST_GLIDE_CELLS = 4.5;
 
+/** A finding can have thousands of cells, so its outline is kept. @type {{places: Int32Array, view: string, path: Path2D} | undefined} */
+let marked;
+
 /** The outline of some places. @param {Surface} surface @param {Layout | null} layout @param {Iterable<number>} places */
 function outlineOf({ size, centre }, layout, places) {
   const [path, inside] = [new Path2D(), new Set(places)];
@@ -44,11 +47,14 @@ function outlineOf({ size, centre }, layout, places) {
 export function drawFinding(surface, layout) {
   const findings = state.scene?.findings ?? [];
   const places = findings[state.finding % findings.length]?.places;
-  if (places)
-    paint(surface.context, outlineOf(surface, layout, places), {
-      stroke: colours().mark,
-      width: surface.size > 12 ? 3 : 1.5,
-    });
+  if (!places) return;
+  const view = JSON.stringify([camera.x, camera.y, camera.scale, layout?.columns]);
+  if (marked?.places !== places || marked.view !== view)
+    marked = { places, view, path: outlineOf(surface, layout, places) };
+  paint(surface.context, marked.path, {
+    stroke: colours().mark,
+    width: surface.size > 12 ? 3 : 1.5,
+  });
 }
 
 /** @param {Surface} surface @param {Layout | null} layout @param {Frame | undefined} frame */

@@ -7,7 +7,7 @@ import { visiblePlaces } from "./camera.js";
 import { isSolid } from "./heat.js";
 import {
   NEUTRAL,
-  addGlyph,
+  stamp,
   cellText,
   colours,
   oval,
@@ -157,30 +157,29 @@ export function drawArrows({ context, size: cell, centre }, layout, overlay) {
       const name = atRim ? (frame.q ? "nick" : "tip") : count === 1 && !hollow ? "arrow" : "spoke";
       strengths.forEach((strength, action) => {
         if (!strength) return;
-        const [{ x, y }, turn, path] = [centre(place), turns[action], new Path2D()];
-        const reach = atRim && actions[action].length === 2 ? 0.14 * size : 0;
-        if (actions[action] === "stay")
-          addGlyph(
-            path,
+        const [{ x, y }, turn] = [centre(place), turns[action]];
+        const opacity = undecided ? 0.22 : 0.2 + (0.8 * Math.ceil(strength / 51)) / 5;
+        const style = hollow
+          ? { fill: theme.page, stroke: theme.mark, width: Math.max(size / 32, 1) }
+          : { fill: ramp.ink[shades?.[place] ?? NEUTRAL], opacity };
+        if (actions[action] === "stay") {
+          return stamp(
+            context,
             "stay",
-            { x, y: y - (atRim ? 0.22 * size : 0) },
+            { x, y: atRim ? y - 0.22 * size : y },
             atRim ? 0.45 * size : size,
+            0,
+            style,
           );
-        else
-          addGlyph(
-            path,
-            name,
-            { x: x + reach * Math.sin(turn), y: y - reach * Math.cos(turn) },
-            size,
-            turn,
-          );
-        const opacity = undecided ? 0.22 : 0.2 + (0.8 * strength) / 255;
-        paint(
+        }
+        const reach = atRim && actions[action].length === 2 ? 0.14 * size : 0;
+        stamp(
           context,
-          path,
-          hollow
-            ? { fill: theme.page, stroke: theme.mark, width: Math.max(size / 32, 1) }
-            : { fill: ramp.ink[shades?.[place] ?? NEUTRAL], opacity },
+          name,
+          { x: x + reach * Math.sin(turn), y: y - reach * Math.cos(turn) },
+          size,
+          turn,
+          style,
         );
       });
     }

@@ -6,6 +6,8 @@ import { state } from "../state.js";
 export const FONT = '"Source Sans", "Source Sans Pro", system-ui, sans-serif';
 /** The index of the colour for zero, in a ramp of 255. */
 export const NEUTRAL = 127;
+const LARGEST_STAMP = 33;
+const MOST_STAMPS = 600;
 
 /** @returns {Fields} */
 export const colours = () => look.themes[state.dark ? "dark" : "light"];
@@ -78,15 +80,12 @@ const glyphs = Object.fromEntries(
   Object.entries(look.glyphs).map(([name, path]) => [name, new Path2D(path)]),
 );
 
-/** Add a glyph to a path, turned clockwise from north. @param {Path2D} path @param {string} name @param {Point} at @param {number} size @param {number} [turn] */
-export function addGlyph(path, name, { x, y }, size, turn = 0) {
-  const [cos, sin] = [size * Math.cos(turn), size * Math.sin(turn)];
+/** A glyph turned clockwise from north. @param {string} name @param {Point} at @param {number} size @param {number} [turn] */
+export function glyph(name, { x, y }, size, turn = 0) {
+  const [cos, sin, path] = [size * Math.cos(turn), size * Math.sin(turn), new Path2D()];
   path.addPath(glyphs[name], { a: cos, b: sin, c: -sin, d: cos, e: x, f: y });
   return path;
 }
-
-/** @param {string} name @param {Point} at @param {number} size @param {number} [turn] */
-export const glyph = (name, at, size, turn) => addGlyph(new Path2D(), name, at, size, turn);
 
 /** @param {Point[]} points */
 export function through(points) {
@@ -124,6 +123,30 @@ export function paint(context, path, { fill, stroke, width = 1, opacity = 1, das
     context.stroke(path);
   }
   context.globalAlpha = alpha;
+}
+
+/** @type {Map<string, HTMLCanvasElement>} */
+const stamps = new Map();
+
+/**
+ * Draw a small glyph from a picture of it, which is far quicker when there are thousands.
+ * @param {CanvasRenderingContext2D} context @param {string} name @param {Point} at
+ * @param {number} size @param {number} turn @param {Parameters<typeof paint>[2]} style
+ */
+export function stamp(context, name, at, size, turn, style) {
+  if (size > LARGEST_STAMP) return paint(context, glyph(name, at, size, turn), style);
+  const key = `${name} ${size} ${turn} ${style.fill} ${style.stroke} ${style.opacity} ${devicePixelRatio}`;
+  const half = Math.ceil(0.7 * size);
+  let picture = stamps.get(key);
+  if (!picture) {
+    if (stamps.size > MOST_STAMPS) stamps.clear();
+    stamps.set(key, (picture = document.createElement("canvas")));
+    const own = freshContext(picture, { width: 2 * half, height: 2 * half });
+    paint(own, glyph(name, { x: half, y: half }, size, turn), style);
+  }
+  const snap = (/** @type {number} */ length) =>
+    Math.round(length * devicePixelRatio) / devicePixelRatio;
+  context.drawImage(picture, snap(at.x - half), snap(at.y - half), 2 * half, 2 * half);
 }
 
 /** @type {WeakMap<CanvasRenderingContext2D, string>} */

@@ -62,7 +62,7 @@ export function stage() {
   }).observe(board);
   document.fonts.addEventListener("loadingdone", redrawAll);
   watch(["scene", "frame", "revealed", "layers", "showing"], takeFrame);
-  watch(["document", "dark", "scene", "finding"], redrawAll);
+  watch(["document", "dark", "finding"], redrawAll);
   watch(["card", "cardAction", "outline", "openPortal"], redraw);
   watch(["scene", "document", "sceneIsCurrent", "error", "tool"], () => {
     root.hidden = !paintableWorld() && state.scene?.board.kind === "table";
@@ -85,7 +85,7 @@ function takeFrame() {
   const inputs = [scene, frame, state.revealed, state.layers, state.showing.hidden];
   redraw();
   if (inputs.every((input, n) => input === taken[n])) return;
-  if (Boolean(frame) !== Boolean(taken[1])) terrainIsDrawn = false;
+
   const previous = overlay;
   taken = inputs;
   overlay = scene &&
@@ -154,6 +154,7 @@ function draw() {
   const surface = layout ? drawGrid(layout) : drawStates();
   const shown = fits(layout) ? overlay : null;
   if (!surface) return;
+  if (shown) drawFinding(surface, layout);
   drawSelection(surface, layout, shown?.frame);
   if (layout && shown && !shown.frame.trail) drawOutcomes(surface);
   if (shown) drawAgents(surface, shown.frame, Boolean(layout), agents, progress);
@@ -183,12 +184,8 @@ function drawGrid(layout) {
   const shown = fits(layout) ? overlay : null;
   const [ground, top] = [on(heatLayer), on(overlayLayer)];
   drawHeat(ground.context, layout, shown?.scale.palette ?? "value", shown?.shades ?? null);
-  if (!terrainIsDrawn) {
-    const terrain = on(terrainLayer);
-    drawTerrain(terrain, layout);
-    if (shown) drawFinding(terrain, layout);
-    terrainIsDrawn = true;
-  }
+  if (!terrainIsDrawn) drawTerrain(on(terrainLayer), layout);
+  terrainIsDrawn = true;
   if (shown) drawWedges(ground, top, layout, shown);
   // Numbers step back behind a crowd.
   top.context.globalAlpha = (shown?.frame.agents?.length ?? 0) > 1 ? 0.5 : 1;
@@ -217,6 +214,5 @@ function drawStates() {
     size: 50 * camera.scale,
     centre: (/** @type {number} */ place) => toScreen(diagram.nodes[place] ?? { x: 0, y: 0 }),
   };
-  if (overlay) drawFinding(surface, null);
   return surface;
 }

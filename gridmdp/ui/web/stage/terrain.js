@@ -3,7 +3,7 @@
 import { cellOf, isPlain } from "../document/world.js";
 import { look, turnOf } from "../setup.js";
 import { camera, visiblePlaces } from "./camera.js";
-import { colours, glyph, oval, paint, through, write } from "./paints.js";
+import { colours, glyph, oval, paint, stamp, through, write } from "./paints.js";
 
 export const SMALLEST_GLYPH_CELL = 9;
 const MOST_DRAWN_LINKS = 200;
@@ -49,12 +49,12 @@ export function drawTile(context, tile, centre, cell, numbered) {
   const theme = colours();
   const turn = tile.direction ? turnOf(tile.direction) : 0;
   if (tile.kind === "river")
-    paint(context, glyph("current", centre, cell, turn), {
+    stamp(context, "current", centre, cell, turn, {
       stroke: theme.wave,
       width: Math.max(cell / 26, 0.8),
     });
   for (const name of tile.kind === "wind" ? ["wind", "gale"].slice(0, tile.strength) : []) {
-    paint(context, glyph(name, centre, cell, turn), {
+    stamp(context, name, centre, cell, turn, {
       stroke: theme.wind,
       width: Math.max(cell / 28, 0.8),
     });
