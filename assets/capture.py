@@ -39,6 +39,12 @@ def capture(app: App) -> None:
     step(20)
     app.view("Simulate").type("Agents", 300)
     step(18)
+    # One palette and no dithering let each frame store only what changed.
+    sheet = Image.new("RGB", (ANIMATION_SIZE[0], 3 * ANIMATION_SIZE[1]))
+    for number, frame in enumerate((frames[0], frames[15], frames[-6])):
+        sheet.paste(frame, (0, number * ANIMATION_SIZE[1]))
+    palette = sheet.quantize(200, Image.Quantize.MAXCOVERAGE, kmeans=2)
+    frames = [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]
     frames[0].save(
         HERE / "demo.gif", save_all=True, append_images=frames[1:], duration=durations, loop=0
     )

@@ -143,11 +143,9 @@ def export(
     """A file's contents, in any format of `gridmdp export --to`."""
     from gridmdp.views import exports
 
-    return b"".join(
-        exports.export(
-            exports.format_for(to), exports.order_for(compile_world(source), policy, sweeps, blank)
-        )
-    )
+    known = exports.format_for(to)
+    order = exports.order_for(known, compile_world(source), policy, sweeps, blank)
+    return b"".join(exports.export(known, order))
 
 
 class Frames(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
 from gridmdp import limits
@@ -11,7 +11,15 @@ from gridmdp.errors import InputError, quoted, suggestion
 
 Chance = Annotated[float, Field(strict=True, ge=0, le=1)]
 Reward = Annotated[float, Field(strict=True, ge=-limits.REWARD, le=limits.REWARD)]
-Index = Annotated[int, Field(strict=True, ge=0)]
+
+
+def _without_point(number: object) -> object:
+    """NumPy and spreadsheets write whole numbers as 2.0."""
+    return int(number) if isinstance(number, float) and number.is_integer() else number
+
+
+WHOLE = BeforeValidator(_without_point)
+Index = Annotated[int, Field(strict=True, ge=0), WHOLE]
 
 
 class Model(BaseModel):

@@ -17,6 +17,7 @@ Work = Generator[float, None, Result]
 """Yields the share done so far, and returns the result."""
 
 CHECKPOINT_BYTES = 16_000_000
+RECENT = 12
 STINT_SECONDS = 0.01
 
 
@@ -77,7 +78,7 @@ class History(Generic[State]):
     """
 
     def __init__(self, first: State, advance: Callable[[State, int], State], size: int) -> None:
-        self._advance, self._lock = advance, threading.Lock()
+        self._advance, self._size, self._lock = advance, size, threading.Lock()
         self._capacity = min(max(CHECKPOINT_BYTES // max(size, 1), 4), 32)
         self._checkpoints = {0: first}
         self._recent: dict[int, State] = {}
@@ -86,6 +87,10 @@ class History(Generic[State]):
     def __len__(self) -> int:
         """How many states are held."""
         return len(self._checkpoints) + len(self._recent)
+
+    @property
+    def most_bytes(self) -> int:
+        return self._size * (self._capacity + min(self._capacity, RECENT))
 
     @property
     def furthest(self) -> int:
@@ -111,6 +116,14 @@ class History(Generic[State]):
                     raise StillWorking(reached / step)
             return state
 
+    def reaching(self, step: int, progress: float) -> Work[State]:
+        """`at`, as part of other work that has got this far."""
+        while True:
+            try:
+                return self.at(step, time.monotonic() + STINT_SECONDS)
+            except StillWorking:
+                yield progress
+
     def offer(self, first: int, states: Sequence[State]) -> None:
         """Take checkpoints from consecutive steps that were worked out elsewhere."""
         with self._lock:
@@ -120,7 +133,7 @@ class History(Generic[State]):
 
     def _keep(self, step: int, state: State) -> None:
         self._recent[step] = state
-        if len(self._recent) > min(self._capacity, 12):
+        if len(self._recent) > min(self._capacity, RECENT):
             del self._recent[next(iter(self._recent))]
         if step % self._spacing == 0:
             self._checkpoints[step] = state

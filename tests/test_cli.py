@@ -122,6 +122,8 @@ def test_output_for_people(run, command, says, file):
         ("solve example:valley --policy painted", "no painted policy"),
         ("simulate example:valley --episodes 0", "must be from 1"),
         ("export example:valley --to tkiz", "did you mean 'tikz'"),
+        ("export example:valley -o out.pdf", "The formats are"),
+        ("export example:valley --to values --sweeps 2", "'sweeps' does not apply"),
         ("thresholds example:weather --vary slip --from 0 --to 1", "Only a world"),
         ("thresholds example:valley --vary gamma --from 1 --to 0", "must rise"),
         ("learn example:valley --policy uniform", "learns its own policy"),

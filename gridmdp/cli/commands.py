@@ -1,15 +1,11 @@
 """One function for each command. Its docstring is its help."""
 
-import math
 import sys
 from argparse import Namespace
 from collections.abc import Iterable
 from pathlib import Path
 
-import numpy as np
-
-from gridmdp import library, limits
-from gridmdp.arrays import Floats, Mask
+from gridmdp import examples, library, limits
 from gridmdp.cli import output
 from gridmdp.cli.progress import progress_bar
 from gridmdp.errors import InputError
@@ -21,10 +17,12 @@ from gridmdp.formats.numbers import at_most, counted, percent, readable
 from gridmdp.grid.diagnosis import diagnose
 from gridmdp.grid.world import World
 from gridmdp.jit import batches
-from gridmdp.mdp import bellman, planning, sequences, solver
+from gridmdp.mdp import sequences, solver
+from gridmdp.mdp.horizon import Horizon, sweeping_towards
 from gridmdp.mdp.learning import Settings
 from gridmdp.mdp.model import MDP
-from gridmdp.mdp.policies import policy_of
+from gridmdp.mdp.solver import Solution
+from gridmdp.work import finish, part
 
 
 def app(arguments: Namespace) -> None:
@@ -37,74 +35,33 @@ def app(arguments: Namespace) -> None:
 
 def solve(arguments: Namespace) -> None:
     """Print values and best actions."""
-    if arguments.sweeps is not None:
-        return _solve_by_sweeps(arguments)
+    optimal, sweeps = arguments.policy == "optimal", arguments.sweeps
     with progress_bar("Solving") as report:
         mdp = _mdp(arguments)
         report(0.15)
-        optimal = arguments.policy == "optimal"
-        solution = library.solve(mdp) if optimal else library.evaluate(mdp, arguments.policy)
+        truth = library.solve(mdp) if optimal else library.evaluate(mdp, arguments.policy)
         report(0.5)
-        values, best = solution.precise_values, solution.best_actions
-        report(0.8)
-        if arguments.json:
-            fields = _solution_json(
-                mdp, values, solution.policy, best, solution.status, solution.error_bound
-            )
+        answer: Solution | Horizon = truth
+        if sweeps is not None:
+            answer = finish(part(sweeping_towards(truth, sweeps), 0.5, 1), report)
+        values = truth.precise_values if sweeps is None else answer.values
+        shown = answer.best_actions if optimal else answer.policy > 0
+        report(0.9)
     if arguments.json:
-        return output.print_json(**fields)
-    output.print_states(
-        mdp,
-        f"Values of the {arguments.policy} policy",
-        values,
-        best if optimal else solution.policy > 0,
-    )
-    print(f"\nThe start is worth {readable(solution.start_value, 6)}.")
-    print(f"Status: {solution.status}. Finite values are within {at_most(solution.error_bound)}.")
-    for finding in diagnose(solution):
+        return output.print_json(
+            values=output.numbers_json(mdp, values),
+            policy=output.policy_json(mdp, answer.policy),
+            best_actions=output.action_sets_json(mdp, answer.best_actions),
+            status=answer.status,
+            error_bound=json_number(answer.error_bound),
+        )
+    when = "" if sweeps is None else f" after {counted(sweeps, 'sweep')}"
+    output.print_states(mdp, f"Values of the {arguments.policy} policy{when}", values, shown)
+    print(f"\nStatus: {answer.status}. Finite values are within {at_most(answer.error_bound)}.")
+    print(f"The true value of the start is {readable(truth.start_value, 6)}.")
+    for finding in diagnose(truth):
         print(f"{finding.sentence} {output.listed_places(mdp, finding.places)}")
     return None
-
-
-def _solve_by_sweeps(arguments: Namespace) -> None:
-    with progress_bar("Sweeping") as report:
-        mdp, sweeps = _mdp(arguments), arguments.sweeps
-        given = None if arguments.policy == "optimal" else policy_of(mdp, arguments.policy)
-        table = mdp.table if given is None else library.chain(mdp, given).table
-        before = np.zeros(mdp.n_states)
-        for first, last in batches(sweeps - 1):
-            before = planning.after_sweeps(table, mdp.gamma, before, last - first)
-            report(last / sweeps)
-        values = planning.after_sweeps(table, mdp.gamma, before, min(sweeps, 1))
-        best = bellman.greedy(mdp, before) if sweeps else mdp.available
-        policy = bellman.always(mdp, solver.greedy_actions(mdp, best)) if given is None else given
-        truth = solver.solve(mdp) if given is None else solver.evaluate(mdp, given)
-        error = float(
-            np.nan_to_num(np.abs(values - truth.values), nan=math.inf, posinf=math.inf).max()
-        )
-        error += truth.error_bound
-    status = "converged" if error <= solver.TOLERANCE else "stopped"
-    if arguments.json:
-        return output.print_json(**_solution_json(mdp, values, policy, best, status, error))
-    output.print_states(
-        mdp,
-        f"Values after {counted(sweeps, 'sweep')}",
-        values,
-        best if given is None else given > 0,
-    )
-    return print(f"\nStatus: {status}. Values are within {at_most(error)} of the true ones.")
-
-
-def _solution_json(
-    mdp: MDP, values: Floats, policy: Floats, best: Mask, status: str, error_bound: float
-) -> dict[str, object]:
-    return {
-        "values": output.numbers_json(mdp, values),
-        "policy": output.policy_json(mdp, policy),
-        "best_actions": output.action_sets_json(mdp, best),
-        "status": status,
-        "error_bound": json_number(error_bound),
-    }
 
 
 def export(arguments: Namespace) -> None:
@@ -116,7 +73,7 @@ def export(arguments: Namespace) -> None:
         raise InputError(f"A {known.ending} file is not text; name one with -o.")
     with progress_bar("Exporting") as report:
         order = exports.order_for(
-            _mdp(arguments), arguments.policy, arguments.sweeps, arguments.blank
+            known, _mdp(arguments), arguments.policy, arguments.sweeps, arguments.blank
         )
         report(0.2)
         _write(exports.export(known, order), arguments.output, arguments.file)
@@ -219,6 +176,8 @@ def fit(arguments: Namespace) -> None:
 def _open(file: str) -> World | MDP:
     if file.startswith("example:"):
         return example(file.removeprefix("example:"))
+    if file in examples.NAMES and not Path(file).exists():
+        raise InputError(f"{file}: No such file; did you mean example:{file}?")
     return library.load(file, lambda notice: print(f"gridmdp: {notice}", file=sys.stderr))
 
 

@@ -9,10 +9,10 @@ from gridmdp.arrays import Floats, Ints, Mask
 from gridmdp.formats.drawing import printable
 from gridmdp.formats.json_text import compact, json_number
 from gridmdp.grid.compiler import GridMDP
+from gridmdp.grid.tiles import ARROWS
 from gridmdp.mdp.model import MDP
 from gridmdp.mdp.painted import write_policy
 
-ARROWS = dict(zip(["N", "NE", "E", "SE", "S", "SW", "W", "NW", "stay"], "↑↗→↘↓↙←↖•", strict=True))
 MOST_PRINTED_STATES = 2500
 
 

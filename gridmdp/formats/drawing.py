@@ -142,12 +142,10 @@ def write_png(drawing: Drawing, zoom: float = 2) -> bytes:
     )
 
 
-def write_gif(drawings: Iterable[Drawing], milliseconds: int = 350) -> bytes:
+def write_gif(pngs: Iterable[bytes], milliseconds: int = 350) -> bytes:
     from PIL import Image
 
-    frames = [
-        Image.open(io.BytesIO(write_png(drawing, zoom=1))).convert("RGB") for drawing in drawings
-    ]
+    frames = [Image.open(io.BytesIO(png)).convert("RGB") for png in pngs]
     durations = [milliseconds] * (len(frames) - 1) + [6 * milliseconds]
     file = io.BytesIO()
     frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)

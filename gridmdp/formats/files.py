@@ -1,6 +1,7 @@
 """Opening any file that gridmdp reads, whatever it is called and however it was saved."""
 
 import json
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -32,6 +33,8 @@ def decode(data: bytes) -> str:
     try:
         return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
+        if b"\0" in data:
+            raise InputError("This is not a text file; gridmdp opens JSON, CSV and maps.") from None
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"Line {line} is not UTF-8 text; save the file as UTF-8.") from None
 
@@ -46,11 +49,13 @@ def read_file(
 
     try:
         text, suffix = decode(data), Path(name).suffix.lower()
-        beginning = text.lstrip()[:1]
-        if not beginning:
+        if not text or text.isspace():
             raise InputError("The file is empty.")
-        if beginning in "{[" or suffix == ".json":
-            return read_document(parse_json(text), notify_by_name, most_outcomes)
+        if re.match(r'\s*(\{|\[\s*[\[{"\d])', text) or suffix == ".json":
+            parsed = parse_json(text)
+            if not (isinstance(parsed, list) and all(isinstance(row, str) for row in parsed)):
+                return read_document(parsed, notify_by_name, most_outcomes)
+            text = "\n".join(parsed)  # A list of rows, as Gymnasium writes a map.
         return read_map(text, notify_by_name, is_table=suffix in (".csv", ".tsv"))
     except InputError as error:
         raise InputError(f"{name}: {error}") from None

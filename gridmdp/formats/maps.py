@@ -30,25 +30,42 @@ class Row(NamedTuple):
 def read_map(text: str, notify: Callable[[str], None], is_table: bool = False) -> World:
     """`is_table` says that this is a CSV even if it has a single column."""
     limits.require_at_most(len(text), limits.MAP_BYTES, "characters for a map")
-    lines = text.splitlines()
+    lines = ["" if line.startswith("```") else line for line in text.splitlines()]
     limits.require_at_most(len(lines), 4 * limits.SIDE, "lines for a map")
     separator = _separator(lines, is_table)
     rows = _table_rows(lines, separator) if separator else _typed_rows(lines)
+    if rows and rows[0].cells[:1] == ["state"]:
+        raise InputError("This is an exported table, which cannot be opened; open the MDP file.")
+    bare = {row.line for row in rows if not any(row.cells)}
+    while rows and rows[-1].line in bare:
+        rows.pop()
     titles = _take_titles(rows, bool(separator))
     if not rows:
         raise InputError("There is no map in it.")
+    if outside := sorted(bare - {row.line for row in rows}):
+        notify(f"Line {outside[0]} is empty and was left out; to keep it, put a . in one cell.")
     fields: dict[str, Any] = {}
     if titles:
-        fields["name"] = lines[titles[0].line - 1].strip(' \t,;"#')
-        notify(f"Line {titles[0].line}, {quoted(fields['name'])}, was read as a title.")
+        texts = [lines[title.line - 1].strip(' \t,;"#') for title in titles]
+        fields |= {"name": texts[0], "notes": "\n".join(texts[1:])}
+        notify(f"What is above the map was read as a title: {', '.join(map(quoted, texts))}.")
     exits: dict[float, str] = {}
     picture = [_characters(row, separator, exits) for row in rows]
     for row in rows:
         if len(row.cells) != len(rows[0].cells):
+            spaced = (
+                not separator
+                and " " in lines[row.line - 1].strip() + lines[rows[0].line - 1].strip()
+            )
+            spaces = "; spaces do not count, and floor is '.'" if spaced else ""
             raise InputError(
                 f"Line {row.line} has {len(row.cells)} cells, but line {rows[0].line} has "
-                f"{len(rows[0].cells)}."
+                f"{len(rows[0].cells)}{spaces}."
             )
+    if len(rows[0].cells) > 1 and not any(row.cells[-1] for row in rows):
+        notify("Every line ends in a separator, which was read as a last column of floor.")
+    if 0 in exits:
+        notify("A 0 was read as an exit that pays nothing; floor is an empty cell.")
     fields["tiles"] = {
         character: {"kind": "hazard" if reward < 0 else "goal", "reward": reward}
         for reward, character in exits.items()
@@ -102,8 +119,6 @@ def _table_rows(lines: list[str], separator: str) -> list[Row]:
             except (csv.Error, ValueError) as error:
                 raise InputError(f"Line {number} is not a row of a table: {error}.") from None
             rows.append(Row(number, [cell.strip() for cell in cells]))
-    while rows and not any(rows[-1].cells):
-        rows.pop()
     return rows
 
 
@@ -115,7 +130,10 @@ def _take_titles(rows: list[Row], is_table: bool) -> list[Row]:
         unknown = [c for c in filled if c not in SPELLINGS and not (is_table and _is_number(c))]
         same_width = len(rows[0].cells) == len(rows[-1].cells)
         wordy = len(set("".join(unknown))) > 1 and not {"nan", "inf"} & {c.lower() for c in unknown}
-        if wordy and len(unknown) > (0.5 if same_width else 0.35) * len(filled):
+        wordy = wordy and any(character.isalpha() for character in "".join(unknown))
+        if wordy and (
+            len(unknown) == len(filled) if same_width else len(unknown) > len(filled) / 3
+        ):
             titles.append(rows[0])
         elif filled:
             break
@@ -141,7 +159,7 @@ def _characters(row: Row, separator: str, exits: dict[float, str]) -> str:
         if character is None:
             place = f"Line {row.line}, column {column} has {quoted(cell)}"
             if not separator or not _is_number(cell):
-                number = ", a number" if separator else ""
+                number = " or a number" if separator else ""
                 raise InputError(f"{place}, which is not one of . S # G H ^ > v <{number}.")
             reward = _reward(cell.replace("−", "-"), separator, place)
             limits.require_at_most(len(exits), limits.TILES, "different exits")

@@ -65,7 +65,34 @@ class EditedMDP(MDP):
 def read_mdp(
     data: object, notify: Callable[[str], None], most_outcomes: int = limits.OUTCOMES
 ) -> MDP:
+    """A file whose transitions match its drawing opens as that drawing."""
     file = MDPFile.parse(data)
+    table = read_table(file)
+    if len(set(table.names)) < table.n_states:
+        notify("Some states share a name, so tables will not tell them apart.")
+    if file.world is None:
+        return table
+    drawn = compile_world(file.world, most_outcomes)
+    if not _same_steps(table, drawn):
+        notify(
+            "The transitions no longer match the drawing in this file, so the transitions "
+            "are used and the drawing is kept beside them."
+        )
+        return table
+    if any(state.name not in (None, drawn.state_name(n)) for n, state in enumerate(file.states)):
+        notify("A drawing names its states by their cells, so the file's own names are not used.")
+    own = {"name": file.name or drawn.name, "notes": file.notes or drawn.notes, "gamma": file.gamma}
+    edits = {field: value for field, value in own.items() if value != getattr(drawn, field)}
+    if table.painted is not None:
+        edits["policy"] = drawn.policy_rows(table.painted)
+    if not edits:
+        return drawn
+    notify(f"The file's own {' and '.join(edits)} will replace its drawing's.")
+    return compile_world(file.world.changed(**edits), most_outcomes)
+
+
+def read_table(file: MDPFile) -> MDP:
+    """The file's transitions, with any drawing kept beside them."""
     names = [state.name or str(number) for number, state in enumerate(file.states)]
     if len(set(file.actions)) < len(file.actions):
         raise InputError("Two actions have the same name.")
@@ -75,20 +102,8 @@ def read_mdp(
     mdp = replace(mdp, name=file.name, notes=file.notes, painted=_painted(file, mdp))
     if file.world is None:
         return mdp
-    drawn = compile_world(file.world, most_outcomes)
-    if not _same_steps(mdp, drawn):
-        notify(
-            "The transitions no longer match the drawing in this file, so the transitions "
-            "are used and the drawing is kept beside them."
-        )
-        parts = {field.name: getattr(mdp, field.name) for field in fields(mdp)}
-        return EditedMDP(
-            **parts, world=file.world, state_cells=[state.cell for state in file.states]
-        )
-    if file.gamma != drawn.gamma:
-        notify(f"The file's gamma, {file.gamma:g}, replaces its drawing's, {drawn.gamma:g}.")
-        return drawn.with_gamma(file.gamma)
-    return drawn
+    parts = {field.name: getattr(mdp, field.name) for field in fields(mdp)}
+    return EditedMDP(**parts, world=file.world, state_cells=[state.cell for state in file.states])
 
 
 def mdp_fields(mdp: MDP) -> dict[str, Any]:

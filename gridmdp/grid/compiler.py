@@ -21,6 +21,7 @@ from gridmdp.grid.tiles import (
 from gridmdp.grid.world import World
 from gridmdp.jit import helper, kernel, signed
 from gridmdp.mdp.model import MDP
+from gridmdp.mdp.painted import PolicyCell, write_policy
 
 END = "end"
 
@@ -41,6 +42,14 @@ class GridMDP(MDP):
     def state_name(self, state: int) -> str:
         cell = self.cell_of(state)
         return f"({cell[0]}, {cell[1]})" if cell else END
+
+    def policy_rows(self, policy: Floats) -> list[list[PolicyCell]]:
+        """A policy as the world file has it."""
+        rows, columns = self.world.shape
+        by_cell = np.zeros((rows * columns, self.n_actions))
+        by_cell[self.cells] = policy[: len(self.cells)]
+        cells = write_policy(by_cell, self.actions)
+        return [cells[row * columns : (row + 1) * columns] for row in range(rows)]
 
     def with_gamma(self, gamma: float) -> Self:
         return replace(super().with_gamma(gamma), world=self.world.changed(gamma=gamma))
@@ -192,6 +201,9 @@ def _travel(ringed: Mask, row: int, column: int, down: int, across: int) -> tupl
                 row += step_down
             if not arrives and horizontal and not vertical:
                 column += step_across
+            if not arrives and vertical == horizontal:  # Every further diagonal is lost too.
+                lost = min(abs(down), abs(across))
+                down, across = down - lost * step_down, across - lost * step_across
         elif not arrives:
             down = across = 0  # The rest of the way is into the same wall.
         if arrives:

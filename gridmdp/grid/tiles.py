@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from gridmdp import limits
 from gridmdp.errors import InputError
-from gridmdp.validation import Chance, Index, Model, Reward
+from gridmdp.validation import WHOLE, Chance, Index, Model, Reward
 
 Direction = Literal["N", "NE", "E", "SE", "S", "SW", "W", "NW"]
 Action = Literal[Direction, "stay"]
@@ -17,6 +17,8 @@ VECTORS: dict[str, tuple[int, int]] = {
     "N": (-1, 0), "NE": (-1, 1), "E": (0, 1), "SE": (1, 1),
     "S": (1, 0), "SW": (1, -1), "W": (0, -1), "NW": (-1, -1), "stay": (0, 0),
 }  # fmt: skip
+
+ARROWS = dict(zip(VECTORS, "↑↗→↘↓↙←↖•", strict=True))
 
 # 1 - 0.7 - 0.2 - 0.1 is not quite zero in floating point, but nobody means that as a chance.
 RESIDUE = 2e-15
@@ -66,7 +68,7 @@ class River(Ground):
 class Wind(Ground):
     kind: Literal["wind"] = "wind"
     direction: Direction
-    strength: Annotated[int, Field(strict=True, ge=1, le=limits.SIDE)] = 1
+    strength: Annotated[int, Field(strict=True, ge=1, le=limits.SIDE), WHOLE] = 1
     gust: Chance = 0
 
 

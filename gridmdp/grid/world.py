@@ -71,7 +71,7 @@ class World(Model):
         if not plain.any():
             raise InputError("The map has no plain cell (floor, river or wind) to start in.")
         marked = np.argwhere(self.tile_numbers == list(self.legend).index("S")).tolist()
-        if "S" in self.tiles and (len(marked) > 1 or not is_plain(self.tiles["S"])):
+        if "S" in self.tiles and (self.start or not is_plain(self.tiles["S"])):
             marked = []  # The character has been given another meaning.
         if len(marked) > 1:
             raise InputError(f"The map has an S at both {marked[0]} and {marked[1]}; keep one.")

@@ -8,6 +8,7 @@ import numpy as np
 
 from gridmdp.arrays import EPSILON, Floats, Ints
 from gridmdp.mdp import bounds
+from gridmdp.mdp.graph import distances_to
 from gridmdp.mdp.howard import (
     IMPROVEMENT,
     MOST_ROUNDS,
@@ -50,7 +51,7 @@ class Optimiser:
             if not settled:
                 self._iterate_policies()
             self._exact = True
-        return self.values
+        return _without_residue(self.table, self.gamma, self.values)
 
     def _sweep_to(self, tolerance: float) -> bool:
         if self._sweeper is None:
@@ -102,3 +103,21 @@ class Optimiser:
 
     def _ending(self, choice: Ints) -> Ints:
         return choice if self.gamma < 1 else ending_choice(self.table, self.table.mask_of(choice))
+
+
+def _without_residue(table: Table, gamma: float, values: Floats) -> Floats:
+    """Zero where a value is only what sweeps or cancellation left of a true zero.
+
+    Ties are relative, so such a trace would otherwise tell equal actions apart.
+    """
+    values = np.where(np.abs(values) < 1e10 * SMALLEST_VALUE, 0.0, values)
+    if not table.reward.min(initial=0) < 0 < table.reward.max(initial=0):
+        return values
+    advantage, size = bounds.advantages(table, gamma, values)
+    choice = table.best_rows(advantage)
+    rounding = IMPROVEMENT * np.append(size, 0.0)[choice]
+    cancelled = (np.abs(values) <= rounding) & (values != 0)
+    if cancelled.any():
+        downstream = distances_to(table, table.mask_of(choice), cancelled) >= 0
+        values[downstream & (np.abs(values) <= rounding[cancelled].max())] = 0
+    return values

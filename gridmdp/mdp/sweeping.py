@@ -55,7 +55,6 @@ class Sweeper:
             np.empty(n_blocks, np.uint8),
             np.empty(n_blocks, np.uint8),
         )
-        self.visits = 0
 
     @property
     def values(self) -> Floats:
@@ -83,7 +82,7 @@ class Sweeper:
             before = self._values.copy()
             # Plain sweeps cannot overshoot, so they finish whatever over-relaxation has not.
             stride = boost if done < sweeps / 2 else 0.0
-            front, spent = _sweep(
+            front = _sweep(
                 self._packed,
                 self._plan,
                 self._values,
@@ -94,7 +93,7 @@ class Sweeper:
                 speed,
                 STINT_SWEEPS * len(status),
             )
-            self.visits += spent
+
             if not np.abs(self._values).max(initial=0) < RUNAWAY:
                 self._values = before
                 return False
@@ -200,7 +199,7 @@ def _sweep(
     front: int,
     speed: int,
     budget: int,
-) -> tuple[int, int]:
+) -> int:
     """Passes over the blocks up to a moving front, until all settle or the budget is spent."""
     reader_start, readers, status, visits_left = (
         packed.reader_start,
@@ -228,4 +227,4 @@ def _sweep(
             spent += 1
         if spent == spent_before and front == len(status):
             break
-    return front, spent
+    return front

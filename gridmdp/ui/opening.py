@@ -41,8 +41,8 @@ def show() -> None:
         )
 
 
-def _open(opened: World | MDP, notices: list[str] | None = None) -> None:
-    bridge.send(open=document_of(opened), notice=" ".join(notices or []))
+def _open(opened: World | MDP, notices: list[str] | None = None, example: bool = False) -> None:
+    bridge.send(open=document_of(opened), notice=" ".join(notices or []), example=example)
 
 
 def _open_file(data: bytes, name: str) -> None:
@@ -91,17 +91,35 @@ def _gallery() -> None:
                     example = examples.example(name)
                     st.image(_thumbnail(name), width="stretch")
                     if st.button(example.name, type="tertiary"):
-                        _then_close(functools.partial(_open, example))
+                        _then_close(functools.partial(_open, example, example=True))
                     st.caption(example.notes.splitlines()[0])
         st.subheader("Random, of any size", anchor=False)
         _random_worlds()
 
 
-def _size(prefix: str, rows: int, columns: int) -> tuple[int, int]:
-    return (
-        st.number_input("Rows", 1, limits.PAGE_SIDE, rows, key=f"{prefix}_rows"),
-        st.number_input("Columns", 1, limits.PAGE_SIDE, columns, key=f"{prefix}_columns"),
+def _size(prefix: str, rows: int, columns: int) -> Callable[[], tuple[int, int]]:
+    """Gives a function that checks the size. A control's own limit would silently use the old."""
+    size = (
+        st.number_input("Rows", value=rows, key=f"{prefix}_rows"),
+        st.number_input("Columns", value=columns, key=f"{prefix}_columns"),
     )
+
+    def checked() -> tuple[int, int]:
+        for side, name in zip(size, ("Rows", "Columns"), strict=True):
+            limits.require_between(side, 1, limits.PAGE_SIDE, name)
+        return size
+
+    return checked
+
+
+def _open_random(
+    generate: Callable[..., World], size: Callable[[], tuple[int, int]], seed: int
+) -> None:
+    _open(generate(*size(), seed))
+
+
+def _blank_world(rows: int, columns: int) -> World:
+    return World.parse({"map": ["." * columns] * rows})
 
 
 def _random_worlds() -> None:
@@ -120,7 +138,7 @@ def _random_worlds() -> None:
         with column:
             st.image(_random_thumbnail(generate), width="stretch")
             if st.button(label, type="tertiary"):
-                _then_close(functools.partial(_open, generate(*size, seed)))
+                _then_close(functools.partial(_open_random, generate, size, seed))
             st.caption(note)
 
 
@@ -134,9 +152,9 @@ def _new() -> None:
     blank, paste, fit, table = st.tabs(["Blank world", "Paste a map", "Fit a chain", "Blank MDP"])
     with blank:
         with st.container(horizontal=True):
-            rows, columns = _size("blank", 6, 9)
+            size = _size("blank", 6, 9)
         if st.button("Create the world", type="primary"):
-            _then_close(lambda: _open(World.parse({"map": ["." * columns] * rows})))
+            _then_close(lambda: _open(_blank_world(*size())))
     with paste, st.form("paste", border=False):
         text = st.text_area(
             "Map",
@@ -160,8 +178,9 @@ def _new() -> None:
 
 
 def _fit() -> None:
-    typed = st.text_area("Sequence", SAMPLE_TEXT, max_chars=limits.LINK_CHARACTERS)
-    file = st.file_uploader("Or a text file", max_upload_size=4)
+    left, right = st.columns([3, 2])
+    typed = left.text_area("Sequence", SAMPLE_TEXT, height=80, max_chars=limits.LINK_CHARACTERS)
+    file = right.file_uploader("Or a text file", max_upload_size=4)
     with st.container(horizontal=True):
         unit = st.radio("Symbols are", get_args(sequences.Unit), horizontal=True)
         order = st.number_input("Order", 1, limits.SEQUENCE_ORDER, 1)
@@ -176,7 +195,7 @@ def _fit() -> None:
     else:
         best = max(scores, key=lambda score: score.log_likelihood).order
         columns = ["Order", "States", "Held-out log₂ likelihood per symbol"]
-        st.table(pd.DataFrame(scores, columns=columns).set_index("Order"))
+        st.dataframe(pd.DataFrame(scores, columns=columns), hide_index=True, row_height=26)
         st.caption(f"Fitted on the first four fifths, order {best} predicts the rest best.")
     if st.button("Open the chain", type="primary"):
         _then_close(lambda: _open(sequences.fit_chain(symbols(), order)))

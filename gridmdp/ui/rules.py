@@ -9,23 +9,13 @@ from pydantic import Field
 from gridmdp import limits
 from gridmdp.errors import InputError
 from gridmdp.formats.drawing import write_svg
-from gridmdp.grid.tiles import Action, Slip
+from gridmdp.grid.tiles import ARROWS, Action, Slip
 from gridmdp.ui import bridge
 from gridmdp.ui.mirror import mirrored, value_of
 from gridmdp.validation import Model, Reward
 from gridmdp.views.figure import draw_slip
 
-COMPASS = {
-    "NW": "↖",
-    "N": "↑",
-    "NE": "↗",
-    "W": "←",
-    "stay": "•",
-    "E": "→",
-    "SW": "↙",
-    "S": "↓",
-    "SE": "↘",
-}
+COMPASS = ("NW", "N", "NE", "W", "stay", "E", "SW", "S", "SE")
 CLOCKWISE = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 MOVE_SETS = {"4": CLOCKWISE[::2], "8": CLOCKWISE}
 TIMINGS = {"entry": "On entering", "exit": "On leaving"}
@@ -96,7 +86,7 @@ def _actions(rules: Rules) -> None:
         "Actions",
         list(COMPASS),
         selection_mode="multi",
-        format_func=COMPASS.__getitem__,
+        format_func=ARROWS.__getitem__,
         label_visibility="collapsed",
         **chosen,
     )
@@ -145,4 +135,5 @@ def _rewards(rules: Rules) -> None:
         width="stretch",
         **timing,
     )
-    st.caption("A cell's own reward replaces the step reward: entering a +1 goal pays 1.")
+    when = "entering" if rules.reward_on == "entry" else "leaving"
+    st.caption(f"A cell's own reward replaces the step reward: {when} a +1 goal pays 1.")

@@ -20,7 +20,7 @@ from starlette.routing import Route
 from gridmdp import limits
 from gridmdp.errors import InputError
 from gridmdp.examples import OPENING, example
-from gridmdp.grid.tiles import BUILT_IN, VECTORS
+from gridmdp.grid.tiles import ARROWS, BUILT_IN, VECTORS
 from gridmdp.grid.world import World
 from gridmdp.mdp.model import MDP
 from gridmdp.ui import answers, warm_up
@@ -43,17 +43,13 @@ def server_parts(opening: World | MDP | None = None) -> dict[str, Any]:
         "opening": answers.document_of(opening or example(OPENING)),
         "builtIn": {key: tile.model_dump(exclude_none=True) for key, tile in BUILT_IN.items()},
         "vectors": VECTORS,
+        "ARROWS": ARROWS,
         "look": LOOK,
         "formats": [
             {"name": name, "label": f.label, "group": f.group, "ending": f.ending}
             for name, f in FORMATS.items()
         ],
-        "limits": {
-            "reward": limits.REWARD,
-            "tiles": limits.TILES,
-            "side": limits.PAGE_SIDE,
-            "moves": limits.PAGE_STEPS,
-        },
+        "limits": {"reward": limits.REWARD, "side": limits.PAGE_SIDE, "moves": limits.PAGE_STEPS},
     }
     # Only these exact files are served, so no request can name a path.
     files = {

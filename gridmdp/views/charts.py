@@ -81,6 +81,21 @@ def rule(axis: str, at: float, label: str) -> Data:
     }
 
 
+def settled_range(lines: Sequence[Data], target: float = math.nan) -> Data:
+    """Layout that cuts off a disastrous start, which would flatten the rest of a learning curve."""
+    late = [y for trace in lines for y in trace["y"][len(trace["y"]) // 2 :] if y is not None]
+    every = [y for trace in lines for y in trace["y"] if y is not None]
+    if not late:
+        return {}
+    top = max(every + [target] * math.isfinite(target))
+    span = max(top - min(late), 0.1 * abs(top))
+    return (
+        {"yaxis": {"range": [top - 2 * span, top + span / 5]}}
+        if top - min(every) > 3 * span > 0
+        else {}
+    )
+
+
 def logarithmic() -> Data:
     return {"yaxis": {"type": "log", "exponentformat": "power", "nticks": 5}}
 

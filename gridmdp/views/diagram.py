@@ -56,10 +56,10 @@ def _links(mdp: MDP) -> Iterator[Link]:
             tail, name = f"a{state}_{action}", ""
         for outcome in outcomes:
             reward = mdp.reward[outcome]
-            pay = f"r {'+' * int(reward > 0)}{readable(reward)}" if reward else ""
+            pay = f"r = {'+' * int(reward > 0)}{readable(reward)}" if reward else ""
             words = [name or readable(mdp.probability[outcome]), pay]
             yield Link(
-                tail, f"s{mdp.next_state[outcome]}", " · ".join(filter(None, words)), state, action
+                tail, f"s{mdp.next_state[outcome]}", ", ".join(filter(None, words)), state, action
             )
 
 
@@ -82,7 +82,7 @@ def _lay_out_towards(names: tuple[str, ...], links: tuple[Link, ...], direction:
             nodesep=0.25,
             ranksep=0.3,
             mclimit=min(1, 60 / max(len(links), 1)),
-            nslimit=4,
+            nslimit=max(4, 400 / max(len(links), 1)),
         )
         widths = [max(62, 8 * len(name) + 22) for name in names]
         for state, width in enumerate(widths):

@@ -1,7 +1,5 @@
 """Learn, Estimate T: transition probabilities from counts, approaching the truth."""
 
-import math
-
 import numpy as np
 
 from gridmdp.arrays import Floats
@@ -16,9 +14,6 @@ from gridmdp.work import Work
 
 
 class EstimateView(TrainingView):
-    def truth(self) -> None:
-        return None
-
     def errors(self, learner: Learner) -> Floats:
         return estimation_errors(self.mdp, learner.memory.outcome_counts)
 
@@ -101,7 +96,7 @@ class EstimateView(TrainingView):
         for episodes in np.unique(
             np.geomspace(1, self.showing.episodes, 30).round().astype(int)
         ).tolist():
-            learner = self.history.at(episodes, math.inf)
+            learner = yield from self.history.reaching(episodes, episodes / self.showing.episodes)
             if learner.steps.any():
                 samples.append(float(learner.steps.sum()))
                 errors.append(float(np.nanmean(self.errors(learner))))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 import pandas as pd
@@ -24,6 +25,7 @@ from gridmdp.views.showing import Showing
 from gridmdp.views.solve import SolveView
 from gridmdp.views.study import Study
 from gridmdp.views.view import View
+from gridmdp.work import Work
 
 KEY_SWEEPS = 3
 GIF_FRAMES = 40
@@ -45,16 +47,20 @@ class Format(NamedTuple):
     ending: str
     media_type: str
     write: Callable[[Order], bytes | str | Iterable[str]]
+    options: tuple[str, ...] = ()
 
 
-def order_for(mdp: MDP, policy: str, sweeps: int | None, blank: bool) -> Order:
+def order_for(known: Format, mdp: MDP, policy: str, sweeps: int | None, blank: bool) -> Order:
     """The order for someone who has no page open, only a policy's name and a sweep."""
-    showing = Showing.parse({"step": sweeps})
+    given = {"policy": policy != "optimal", "sweeps": sweeps is not None, "blank": blank}
+    for option in given:
+        if given[option] and option not in known.options:
+            raise InputError(f"The option '{option}' does not apply to a {known.ending} file.")
+    limits.require_between(sweeps or 0, 0, limits.PAGE_SWEEPS, "sweeps for an export")
     if policy == "optimal":
-        return Order(SolveView(Study(mdp), showing), blank, sweeps)
-    study = Study(mdp)
-    study.painted = policy_of(mdp, policy)
-    return Order(PolicyView(study, showing.model_copy(update={"view": "policy"})), blank, sweeps)
+        return Order(SolveView(Study(mdp), Showing(step=sweeps)), blank, sweeps)
+    study = Study(replace(mdp, painted=policy_of(mdp, policy)))
+    return Order(PolicyView(study, Showing(view="policy", step=sweeps)), blank, sweeps)
 
 
 def _world(order: Order) -> str:
@@ -78,15 +84,22 @@ def _gif(order: Order) -> bytes:
     view = order.view
     limits.require_at_most(view.mdp.n_states, MOST_GIF_PLACES, "states for a GIF")
     showing = view.showing.model_copy(update={"step": 0, "by_cell": False, "topic": "convergence"})
-    view = (PolicyView if view_type(showing) is PolicyView else SolveView)(view.study, showing)
-    last = order.sweeps
+    planner = PolicyView if view_type(showing) is PolicyView else SolveView
+    view, last = planner(view.study, showing, view.deadline), order.sweeps
     if last is None:
         errors = view.approach(view.run()).errors
-        last = next(
-            (step for step, error in enumerate(errors) if error < errors[0] / 200), len(errors) - 1
-        )
-    stride = max(math.ceil(last / GIF_FRAMES), 1)
-    return drawing.write_gif(draw_view(view, step) for step in [*range(0, last, stride), last])
+        settled = (step for step, error in enumerate(errors) if error < errors[0] / 200)
+        last = next(settled, len(errors) - 1)
+    steps = [*range(0, last, max(math.ceil(last / GIF_FRAMES), 1)), last]
+
+    def animating() -> Work[bytes]:
+        unhurried, pictures = planner(view.study, showing), []
+        for step in steps:
+            pictures.append(drawing.write_png(draw_view(unhurried, step), zoom=1))
+            yield len(pictures) / len(steps)
+        return drawing.write_gif(pictures)
+
+    return view.job(("gif", showing, last), animating, 10 * limits.MEGABYTE)
 
 
 def _key(order: Order) -> str:
@@ -97,57 +110,58 @@ def _transitions(order: Order) -> str:
     return tables.write_csv(tables.transitions_frame(order.view.mdp))
 
 
-def _answer(frame_of: Callable[[Solution], pd.DataFrame]) -> Callable[[Order], str]:
-    """The exact answer of the policy on show, whatever step the timeline is at."""
+def _mdp(order: Order) -> Iterable[str]:
+    return write_mdp(order.view.mdp)
+
+
+def _npz(order: Order) -> bytes:
+    return write_npz(order.view.mdp)
+
+
+def _svg(order: Order) -> str:
+    return drawing.write_svg(_figure(order))
+
+
+def _png(order: Order) -> bytes:
+    return drawing.write_png(_figure(order))
+
+
+def _answer_format(label: str, frame_of: Callable[[Solution], pd.DataFrame]) -> Format:
+    """The exact answer for the policy on show, whatever step the timeline is at."""
 
     def write(order: Order) -> str:
-        solution = order.view.truth() or order.view.study.solution
-        return tables.write_csv(frame_of(solution))
+        return tables.write_csv(frame_of(order.view.answer()))
 
-    return write
+    return Format(label, ANSWER, f".{label.lower()}.csv", "text/csv", write, ("policy",))
 
 
-JSON, CSV = "application/json", "text/csv"
+PROBLEM, ANSWER, PICTURE = "The problem", "The exact answer", "The picture"
+FIGURE_OPTIONS = "policy", "sweeps", "blank"
 FORMATS = {
-    "mdp": Format(
-        "MDP file", "The problem", ".mdp.json", JSON, lambda order: write_mdp(order.view.mdp)
-    ),
-    "world": Format("World file", "The problem", ".world.json", JSON, _world),
-    "csv": Format("Transitions", "The problem", ".csv", CSV, _transitions),
-    "npz": Format(
-        "NumPy arrays",
-        "The problem",
-        ".npz",
-        "application/zip",
-        lambda order: write_npz(order.view.mdp),
-    ),
-    "values": Format("Values", "The answer", ".values.csv", CSV, _answer(tables.values_frame)),
-    "q": Format("Q", "The answer", ".q.csv", CSV, _answer(tables.q_frame)),
-    "policy": Format("Policy", "The answer", ".policy.csv", CSV, _answer(tables.policy_frame)),
-    "key": Format("Answer key", "The answer", ".md", "text/markdown", _key),
-    "svg": Format(
-        "SVG",
-        "The picture",
-        ".svg",
-        "image/svg+xml",
-        lambda order: drawing.write_svg(_figure(order)),
-    ),
-    "png": Format(
-        "PNG", "The picture", ".png", "image/png", lambda order: drawing.write_png(_figure(order))
-    ),
-    "tikz": Format("TikZ", "The picture", ".tex", "application/x-tex", _tikz),
-    "gif": Format("Animation", "The picture", ".gif", "image/gif", _gif),
+    "mdp": Format("MDP file", PROBLEM, ".mdp.json", "application/json", _mdp),
+    "world": Format("World file", PROBLEM, ".world.json", "application/json", _world),
+    "csv": Format("Transitions", PROBLEM, ".csv", "text/csv", _transitions),
+    "npz": Format("NumPy arrays", PROBLEM, ".npz", "application/zip", _npz),
+    "values": _answer_format("Values", tables.values_frame),
+    "q": _answer_format("Q", tables.q_frame),
+    "policy": _answer_format("Policy", tables.policy_frame),
+    "key": Format("Answer key", ANSWER, ".md", "text/markdown", _key, ("sweeps",)),
+    "svg": Format("SVG", PICTURE, ".svg", "image/svg+xml", _svg, FIGURE_OPTIONS),
+    "png": Format("PNG", PICTURE, ".png", "image/png", _png, FIGURE_OPTIONS),
+    "tikz": Format("TikZ", PICTURE, ".tex", "application/x-tex", _tikz, FIGURE_OPTIONS),
+    "gif": Format("Animation", PICTURE, ".gif", "image/gif", _gif, ("policy", "sweeps")),
 }
+FOREIGN_ENDINGS = (".pdf", ".jpg", ".jpeg", ".eps", ".html", ".xlsx", ".docx", ".npy", ".pkl")
 
 
 def format_for(name: str | None, file_name: str = "") -> Format:
     """By name, or else by the ending of a file name, or else the MDP file."""
     by_ending = sorted(FORMATS.values(), key=lambda known: -len(known.ending))
     if name is None:
-        return next(
-            (known for known in by_ending if file_name.lower().endswith(known.ending)),
-            FORMATS["mdp"],
-        )
+        if file_name.lower().endswith(FOREIGN_ENDINGS):
+            raise InputError(f"{file_name}: The formats are {', '.join(FORMATS)}.")
+        matching = (known for known in by_ending if file_name.lower().endswith(known.ending))
+        return next(matching, FORMATS["mdp"])
     named = {known.ending[1:]: known for known in by_ending} | {"json": FORMATS["mdp"]} | FORMATS
     if name.lower() not in named:
         raise InputError(f"{quoted(name)} is not a format{suggestion(name, FORMATS)}")

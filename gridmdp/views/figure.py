@@ -1,5 +1,6 @@
 """A view as a drawing for handouts, in the page's light theme."""
 
+import itertools
 import math
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -34,6 +35,7 @@ from gridmdp.views.view import View
 
 Part = Shape | Label
 MARGIN, FOOTER = 8, 34
+MOST_DRAWN_LINKS = 200
 LARGEST_CELL, WIDEST = 72, 1200
 SMALLEST_GLYPH_CELL, THUMBNAIL_CELL = 9, 24
 TURNS = {name: math.atan2(across, -down) for name, (down, across) in VECTORS.items()}
@@ -167,17 +169,25 @@ def _grid(
         for name, hollow in (("ghosts", True), ("arrows", False)):
             if name in layers and is_plain(tile):
                 yield from _arrows(spot, board["actions"], layers[name][place], rim, ink, hollow)
-    for place, spot in enumerate(spots):
-        if isinstance(tile := world.tile_at(*divmod(place, columns)), Portal) and len(tile.to) < 9:
-            for target in (spots[row * columns + column] for row, column in tile.to):
-                yield Shape(
-                    _line([spot, target]), stroke=COLOURS["portal"], width=size / 30, opacity=0.4
-                )
-                yield Shape(
-                    glyph("ring", target.x, target.y, 1.6 * size),
-                    stroke=COLOURS["portal"],
-                    width=size / 30,
-                )
+    yield from _portal_links(world, spots)
+
+
+def _portal_links(world: World, spots: list[Spot]) -> Iterator[Part]:
+    columns, size = world.shape[1], spots[0].size
+    links = (
+        (spot, spots[row * columns + column])
+        for place, spot in enumerate(spots)
+        if isinstance(tile := world.tile_at(*divmod(place, columns)), Portal)
+        for row, column in tile.to
+    )
+    for portal, target in itertools.islice(links, MOST_DRAWN_LINKS):
+        # The line runs beside the numbers.
+        aside = 0.33 * size / math.dist(portal, target)
+        across, down = aside * (target.y - portal.y), aside * (portal.x - target.x)
+        ends = [Spot(spot.x + across, spot.y + down, size) for spot in (portal, target)]
+        yield Shape(_line(ends), stroke=COLOURS["portal"], width=size / 40, opacity=0.5)
+        ring = ellipse(target.x, target.y, 0.44 * size, 0.44 * size)
+        yield Shape(ring, stroke=COLOURS["portal"], width=size / 30)
 
 
 def _bridge_turn(world: World, row: int, column: int) -> float | None:
@@ -209,6 +219,7 @@ def _terrain(tile: Tile, spot: Spot, numbered: bool) -> Iterator[Part]:
                 glyph(name, x, y, size, TURNS[tile.direction]),
                 stroke=COLOURS["wind"],
                 width=size / 28,
+                opacity=0.7,
             )
     if numbered and is_plain(tile):
         x, y, size = x + 0.32 * size, y - 0.33 * size, 0.42 * size

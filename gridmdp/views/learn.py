@@ -1,7 +1,5 @@
 """Learn: control and evaluation from experience, measured against the true answer."""
 
-import math
-
 import numpy as np
 
 from gridmdp import limits
@@ -9,7 +7,7 @@ from gridmdp.arrays import Floats
 from gridmdp.formats.numbers import counted, readable
 from gridmdp.mdp.learning import Learner
 from gridmdp.mdp.learning_curves import error_against, in_groups, repeating
-from gridmdp.mdp.solver import Solution, evaluate
+from gridmdp.mdp.solver import evaluate
 from gridmdp.views import blocks, charts
 from gridmdp.views.backup import card
 from gridmdp.views.scene import Data, Frame, Panel, Scale, amount_scale, value_scale
@@ -32,15 +30,6 @@ class LearnView(TrainingView):
     @property
     def names(self) -> dict[str, str]:
         return CONTROL if self.showing.lesson == "control" else EVALUATION
-
-    @property
-    def exact(self) -> Solution:
-        return self.study.evaluation(
-            "optimal" if self.showing.lesson == "control" else self.showing.behaviour
-        )
-
-    def truth(self) -> None:
-        return None
 
     def frame(self, step: int | None) -> Frame:
         learner = self.learner(step)
@@ -71,12 +60,14 @@ class LearnView(TrainingView):
         if self.showing.visits:
             return amount_scale(self.learner(None).visits.sum(axis=1) * 1.0, "Visits", "whole")
         values = (
-            self.exact.values if self.exact.status == "converged" else self.learner(None).values
+            self.answer().values
+            if self.answer().status == "converged"
+            else self.learner(None).values
         )
         return value_scale(values[~self.mdp.terminal], "Estimate")
 
     def explain(self, state: int, step: int | None) -> Data:
-        learner, exact = self.learner(step), self.exact
+        learner, exact = self.learner(step), self.answer()
         tries = learner.visits[state]
         visits = counted(int(tries.sum()), "visit")
         summary = f"After {visits}. The true value is {readable(exact.precise_values[state])}."
@@ -151,7 +142,7 @@ class LearnView(TrainingView):
         return Panel(showing.episodes, [options, self._comparison()])
 
     def _curves(self) -> list[Data]:
-        final, exact = self.learner(None), self.exact
+        final, exact = self.learner(None), self.answer()
         at, errors, greedy = self.job(("curves", self.run_key, final.episodes), self._measuring)
         traces = [charts.line(*in_groups(final.returns, 100), "return", charts.GREY)]
         if final.given is None:
@@ -159,6 +150,7 @@ class LearnView(TrainingView):
         aim = "optimal" if final.given is None else "exact"
         layout = charts.rule("y", exact.start_value, f"{aim} {readable(exact.start_value)}")
         error = f"Error against {'Q*' if final.given is None else 'the true V'} (root mean square)"
+        layout |= charts.settled_range(traces, self.answer().start_value)
         cut = int(final.truncated.sum())
         return [
             charts.chart(
@@ -186,8 +178,8 @@ class LearnView(TrainingView):
         at, errors, greedy = charts.thinned(self.showing.episodes, CURVE_POINTS), [], []
         worth: dict[bytes, float] = {}
         for episodes in at:
-            learner = self.history.at(episodes, math.inf)
-            errors.append(error_against(learner, self.exact))
+            learner = yield from self.history.reaching(episodes, episodes / at[-1])
+            errors.append(error_against(learner, self.answer()))
             if learner.given is None:
                 if (key := learner.q.argmax(axis=1).tobytes()) not in worth:
                     worth[key] = evaluate(self.mdp, learner.policy).start_value
@@ -229,5 +221,6 @@ class LearnView(TrainingView):
                 charts.band(at, mean - spread, mean + spread, colour),
                 charts.line(at, mean, self.names[algorithm], colour),
             ]
+        focus = charts.settled_range(traces[1::2]) if showing.metric == "returns" else {}
         title = f"{METRICS[showing.metric]} per episode, ± 2 standard errors"
-        return charts.chart(title, traces, "episode", {"height": 230}, follows="step")
+        return charts.chart(title, traces, "episode", {"height": 230} | focus, follows="step")

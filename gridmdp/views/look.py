@@ -31,7 +31,7 @@ def _ramp(palette: str) -> list[str]:
 
 def ink_on(colour: str) -> str:
     red, green, blue = bytes.fromhex(colour[1:])
-    return COLOURS["ink" if 0.299 * red + 0.587 * green + 0.114 * blue > 108 else "inkOnDark"]
+    return COLOURS["ink" if 0.299 * red + 0.587 * green + 0.114 * blue > 112 else "inkOnDark"]
 
 
 def glyph(name: str, x: float, y: float, size: float, turn: float = 0) -> str:

@@ -27,8 +27,13 @@ ENDINGS = {
 
 
 class PlannerView(View):
-    unit = "sweep"
-    limit = "Solved"
+    @property
+    def unit(self) -> str:
+        return "sweep"
+
+    @property
+    def limit(self) -> str:
+        return "The limit" if self.truth().status == "diverges" else "Solved"
 
     @abstractmethod
     def truth(self) -> Solution: ...
@@ -41,6 +46,8 @@ class PlannerView(View):
         values = truth.precise_values[~self.mdp.terminal]
         if self.showing.step is not None and not np.isfinite(values).all():
             values = self.run().values(SHOWN_WHILE_DIVERGING, self.deadline)
+        if self.showing.wedges:
+            values = np.append(values, truth.q[self.mdp.available])
         return value_scale(values)
 
     def frame(self, step: int | None) -> Frame:
@@ -91,10 +98,8 @@ class PlannerView(View):
             steps=counted(len(approaches[0].errors) - 1, runs[0].unit)
         )
         follows = None if self.showing.by_cell and self.showing.view == "solve" else "step"
-        return [
-            charts.chart(title, traces, runs[0].unit, layout, follows=follows),
-            blocks.text(sentence),
-        ]
+        chart = charts.chart(title, traces, runs[0].unit, layout, follows=follows)
+        return [chart, blocks.text(sentence)] if len(approaches[0].errors) > 1 else []
 
 
 def final_arrows(solution: Solution) -> Floats | Mask:

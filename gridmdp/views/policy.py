@@ -21,8 +21,6 @@ MODES = {False: "Paint a policy", True: "Drive"}
 
 
 class PolicyView(PlannerView):
-    limit = "Exact"
-
     def truth(self) -> Solution:
         return self.study.evaluation("painted")
 
@@ -90,12 +88,6 @@ class PolicyView(PlannerView):
             raise InputError(
                 "A policy can start from 'optimal' or 'exploring', or be told to 'improve'."
             )
-        if not isinstance(mdp, GridMDP):
-            return write_policy(policy, mdp.actions)
-        (rows, columns), by_cell = (
-            mdp.world.shape,
-            np.zeros((mdp.world.tile_numbers.size, mdp.n_actions)),
-        )
-        by_cell[mdp.cells] = policy[: len(mdp.cells)]
-        cells = write_policy(by_cell, mdp.actions)
-        return [cells[row * columns : (row + 1) * columns] for row in range(rows)]
+        if isinstance(mdp, GridMDP):
+            return mdp.policy_rows(policy)
+        return write_policy(policy, mdp.actions)

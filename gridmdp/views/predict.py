@@ -12,6 +12,7 @@ from gridmdp.grid.compiler import GridMDP
 from gridmdp.grid.diagnosis import Finding, never_ending
 from gridmdp.grid.tiles import ends_episode
 from gridmdp.mdp.chain import Chain
+from gridmdp.mdp.solver import Solution
 from gridmdp.views import blocks, charts
 from gridmdp.views.backup import card, outcome_line
 from gridmdp.views.scene import Data, Frame, Panel, Scale, amount_scale, chance_scale
@@ -25,10 +26,15 @@ MATRICES = {"endings": "Endings", "one-step": "Matrix T", "power": "Power Tᵏ"}
 
 
 class PredictView(View):
-    limit = "Long run"
+    @property
+    def limit(self) -> str:
+        return "Long run"
 
     def truth(self) -> None:
         return None
+
+    def answer(self) -> Solution:
+        return self.study.evaluation(self.showing.follow)
 
     @cached_property
     def chain(self) -> Chain:

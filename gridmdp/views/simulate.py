@@ -76,7 +76,11 @@ class SimulateView(AgentView):
         follow, seed, max_steps = self.showing.follow, self.showing.seed, self.showing.max_steps
         mdp, policy = self.mdp, self.study.policy(follow)
         key = ("episodes", follow, count, seed, max_steps, record)
-        return self.job(key, lambda: simulating(mdp, policy, count, seed, max_steps, record))
+        return self.job(
+            key,
+            lambda: simulating(mdp, policy, count, seed, max_steps, record),
+            4 * count * max_steps * record,
+        )
 
     def backdrop(self) -> Frame:
         truth = self.truth()
@@ -154,7 +158,9 @@ class SimulateView(AgentView):
 
 
 class DriveView(AgentView):
-    unit = "move"
+    @property
+    def unit(self) -> str:
+        return "move"
 
     def truth(self) -> Solution:
         return self.study.solution
@@ -178,9 +184,9 @@ class DriveView(AgentView):
             )
             for action, name in enumerate(self.mdp.actions)
         ]
-        keys = (
-            "Arrow keys move; Home, End, Page Up and Page Down go diagonally; the full stop stays."
-        )
+        keys = "The arrow keys move the agent."
+        keys += " Home, End, Page Up and Page Down go diagonally." * ("NE" in self.mdp.actions)
+        keys += " The full stop stays." * ("stay" in self.mdp.actions)
         facts = {
             "Your return": readable(episode.returns[0]),
             "Optimal, on average": readable(self.truth().start_value),

@@ -20,7 +20,7 @@ TOPICS = {"convergence": "Convergence", "thresholds": "Tipping points", "compare
 
 class SolveView(PlannerView):
     @property
-    def unit(self) -> str:  # type: ignore[override]
+    def unit(self) -> str:
         return "backup" if self.showing.by_cell else RUNS[self.showing.method].unit
 
     def truth(self) -> Solution:

@@ -12,12 +12,14 @@ from gridmdp import limits
 from gridmdp.arrays import Floats
 from gridmdp.formats.files import read_document
 from gridmdp.formats.json_text import parse_json
+from gridmdp.formats.mdp_file import MDPFile, read_table
 from gridmdp.grid.compiler import GridMDP, compile_world
 from gridmdp.grid.world import World
 from gridmdp.mdp.model import MDP
 from gridmdp.mdp.painted import fill_blanks
 from gridmdp.mdp.policies import PolicyName, policy_of
 from gridmdp.mdp.solver import Solution, evaluate, solve
+from gridmdp.work import History
 
 Value = TypeVar("Value")
 
@@ -27,16 +29,22 @@ MOST_KEPT = 12
 
 class Study:
     def __init__(self, mdp: MDP) -> None:
-        self.mdp = mdp
+        self.mdp, self.key = mdp, b""
         self._kept: LRUCache[Hashable, Any] = LRUCache(MOST_KEPT)
+        self._extra_bytes = 0
         self._lock = threading.RLock()
 
-    def keep(self, key: Hashable, make: Callable[[], Value]) -> Value:
-        """Make something once, however many requests want it at the same moment."""
+    def keep(self, key: Hashable, make: Callable[[], Value], extra_bytes: int = 0) -> Value:
+        """Make something once, however many requests want it at the same moment.
+
+        `extra_bytes` is for what grows with something other than the size of the MDP.
+        """
         with self._lock:
             kept = self._kept
             if key not in kept:
-                kept[key] = make()
+                kept[key] = made = make()
+                self._extra_bytes += made.most_bytes if isinstance(made, History) else extra_bytes
+                _reweigh(self)
             return kept[key]
 
     @property
@@ -65,7 +73,8 @@ class Study:
         """Roughly the most bytes that this holds."""
         outcomes = len(self.mdp.reward)
         each_kept = min(100 * outcomes + limits.MEGABYTE // 10, 25 * limits.MEGABYTE)
-        return min(80 * outcomes + max(len(self._kept), 3) * each_kept, CACHE_BYTES // 2)
+        held = 80 * outcomes + len(self._kept) * each_kept + self._extra_bytes
+        return min(held, CACHE_BYTES // 2)
 
 
 class Studies(LRUCache[bytes, Study]):
@@ -80,19 +89,31 @@ _studies = Studies(CACHE_BYTES, getsizeof=Study.weight)
 _studies_lock = threading.Lock()
 
 
+def _reweigh(study: Study) -> None:
+    with _studies_lock:
+        if _studies.get(study.key) is study:
+            del _studies[study.key]  # Or making room for it might evict it.
+            _studies[study.key] = study
+
+
 def shared_study(text: bytes, make: Callable[[], MDP]) -> Study:
     key = hashlib.sha256(text).digest()
     with _studies_lock:
-        study = _studies.get(key)
-    study = study or Study(make())
+        if key in _studies:
+            return _studies[key]
+    study = Study(make())
+    study.key = key
     with _studies_lock:
-        _studies[key] = study = _studies.get(key, study)  # Storing it again weighs it again.
-    return study
+        return _studies.setdefault(key, study)
 
 
 def study_of(document: bytes) -> Study:
     def make() -> MDP:
-        return for_page(read_document(parse_json(document), lambda _: None, limits.PAGE_OUTCOMES))
+        data = parse_json(document)
+        if isinstance(data, dict) and "transitions" in data:
+            # The browser holds a table, even if edits have made it match its drawing again.
+            return for_page(read_table(MDPFile.parse(data)))
+        return for_page(read_document(data, lambda _: None, limits.PAGE_OUTCOMES))
 
     return shared_study(document, make)
 

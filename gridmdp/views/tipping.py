@@ -82,6 +82,9 @@ class TippingView(SolveView):
     def truth(self) -> Solution:
         return self.study.solution if self.chosen is None else self._sides(self.chosen)[1]
 
+    def answer(self) -> Solution:
+        return self.study.solution
+
     def findings(self) -> list[Finding]:
         if self.chosen is None:
             return super().findings()

@@ -5,6 +5,7 @@ from functools import cached_property
 from gridmdp import limits
 from gridmdp.arrays import Floats
 from gridmdp.mdp.learning import Learner, Settings, beginner
+from gridmdp.mdp.solver import Solution
 from gridmdp.views.scene import Data
 from gridmdp.views.view import View
 from gridmdp.work import History
@@ -15,7 +16,15 @@ FRESH = {"step": None, "episode": None, "requested": False}
 
 
 class TrainingView(View):
-    unit = "episode"
+    @property
+    def unit(self) -> str:
+        return "episode"
+
+    def truth(self) -> None:
+        return None
+
+    def answer(self) -> Solution:
+        return self.study.evaluation("optimal" if self.given is None else self.showing.behaviour)
 
     @cached_property
     def settings(self) -> Settings:

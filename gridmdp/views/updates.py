@@ -16,7 +16,9 @@ MOST_UPDATES = 20_000
 
 
 class UpdatesView(LearnView):
-    unit = "update"
+    @property
+    def unit(self) -> str:
+        return "update"
 
     @cached_property
     def before(self) -> Learner:
@@ -76,7 +78,7 @@ class UpdatesView(LearnView):
         ]
         entry = {
             "action": update.action,
-            "best": True,
+            "best": False,
             "share": "",
             "total": f"= {readable(update.new)}",
             "outcomes": [outcome_line(self.board, update.outcome, lines[0], 1), {"text": lines[1]}],

@@ -26,10 +26,6 @@ Result = TypeVar("Result")
 class View(ABC):
     """Any method may raise StillWorking once the deadline has passed, and can be called again."""
 
-    unit = "step"
-    limit = ""
-    """The name of what the timeline tends to, if that is shown after its last step."""
-
     def __init__(
         self,
         study: Study,
@@ -42,6 +38,16 @@ class View(ABC):
         self.board = Board(study.mdp, showing.diagram)
         self.control = blocks.Controls(showing)
         self.noun = "cell" if self.board.kind == "grid" else "state"
+
+    @property
+    def unit(self) -> str:
+        """What the timeline counts."""
+        return "step"
+
+    @property
+    def limit(self) -> str:
+        """The name of what the timeline tends to, if that is shown after its last step."""
+        return ""
 
     @abstractmethod
     def frame(self, step: int | None) -> Frame: ...
@@ -62,6 +68,10 @@ class View(ABC):
     def truth(self) -> Solution | None:
         """The solution whose status and findings belong to this view."""
 
+    def answer(self) -> Solution:
+        """The exact answer for the policy on show, which is what gets exported."""
+        return self.truth() or self.study.solution
+
     def backdrop(self) -> Frame:
         """What stays the same at every step."""
         return Frame()
@@ -78,8 +88,8 @@ class View(ABC):
         """The fields of `Showing` to set when someone stops this view's long work."""
         return {"requested": False}
 
-    def job(self, key: Hashable, work: Callable[[], Work[Result]]) -> Result:
-        return self.study.keep(key, lambda: Job(work())).result(self.deadline)
+    def job(self, key: Hashable, work: Callable[[], Work[Result]], extra_bytes: int = 0) -> Result:
+        return self.study.keep(key, lambda: Job(work()), extra_bytes).result(self.deadline)
 
     def card(self) -> Data | None:
         state = self.board.state_at(self.showing.selected)

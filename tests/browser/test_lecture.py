@@ -58,6 +58,8 @@ def test_the_whole_lecture(app, visit):
     app.sees("Step 10 of 50")
     assert (app.values[14], app.values[17]) == pytest.approx((0.7, 0.3))
 
+    expect(page.get_by_role("button", name="Inspect")).to_have_attribute("aria-pressed", "true")
+
     # Release 200 agents.
     app.view("Simulate").type("Agents", 200)
     app.click("Release")

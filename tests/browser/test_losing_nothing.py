@@ -95,6 +95,33 @@ def test_a_cleared_drawing_can_be_found_after_a_reload(app):
     assert app.wait("state.document.name").document == drawn
 
 
+def test_what_is_typed_just_before_a_stroke_is_kept_too(blank):
+    blank.click("Wall")
+    for label, text, row in (("Discount γ, typed", "0.5", 1), ("Each step", "-2", 2)):
+        blank.field(label).fill(text)
+        blank.drag((row, 0), (row, 6), steps=40)
+    document = blank.wait("state.document.step_reward === -2").document
+    assert document["gamma"] == 0.5 and document["map"][1:3] == ["#######"] * 2
+
+
+def test_cropping_after_growing_keeps_the_whole_drawing_in_recent(blank):
+    blank.paint("Goal", (0, 6))
+    blank.type("Rows", 6)
+    blank.wait("state.document.map.length === 6").type("Columns", 2)
+    blank.wait("state.document.map[0].length === 2")
+    recent = "import('/gridmdp/document/autosave.js').then((m) => m.recentDrawings())"
+    assert [saved["document"]["map"][0] for saved in blank.page.evaluate(recent)] == [
+        "S.",
+        "S.....G",
+    ]
+
+
+def test_the_world_file_downloads_with_the_server_gone(blank):
+    blank.page.route("**/ask", lambda route: route.abort())
+    blank.paint("Goal", (0, 6))
+    assert json.loads(blank.export("World file"))["map"][0] == "S.....G"
+
+
 def test_a_link_leaves_the_visitors_own_drawing_one_undo_away(visit):
     sender, visitor = visit(), visit().open({"name": "Mine", "map": ["S.G"]})
     sender.click("Share")

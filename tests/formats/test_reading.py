@@ -32,8 +32,11 @@ def read(contents, name="map.txt"):
         ("\ufeffS.v.\r\n.#vH\r\n...G\r\n", "map.TXT"),
         ("\n\n  S.v.  \n\n  .#vH\t\n  ...G \n\n", "map.txt"),
         ("s . V .\n. # v h\n. . . g\n", "map.txt"),
+        ("[Week 2]\nS.v.\n.#vH\n...G", "map.txt"),
+        (json.dumps(CLEAN), "desc.json"),
         ("My first map, week 2\nS.v.\n.#vH\n...G", "map.txt"),
         ("S.v.\n.#vH\n...G".encode("utf-16"), "map.txt"),
+        ("```text\nS.v.\n.#vH\n...G\n```", "pasted"),
         ("S,,v,\n,#,v,H\n,,,G\n", "map.csv"),
         ('\ufeff"s";"";"V";""\r\n;#;v;h\r\n;;;g\r\n;;;\r\n\r\n', "MAP.CSV"),
         ("Week 2,,,\n,,,\nS, ,v,.\n., # ,v,H\n,,,G", "map.csv"),
@@ -58,7 +61,17 @@ def test_a_number_in_a_table_is_an_exit(text):
 
 
 def test_bare_separators_between_rows_are_floor():
-    assert read(",,\nS,,\n,,\n,,G\n,,\n", "map.csv")[0].map == ("S..", "...", "..G")
+    world, [notice] = read(",,\nS,,\n,,\n,,G\n,,\n", "map.csv")
+    assert world.map == ("S..", "...", "..G") and "Line 1 is empty and was left out" in notice
+
+
+def test_a_trailing_separator_is_floor_and_says_so():
+    world, [notice] = read("S,G,\n,#,\n", "map.csv")
+    assert world.map == ("SG.", ".#.") and "last column of floor" in notice
+
+
+def test_whole_numbers_may_have_a_point():
+    assert read({"map": ["..."], "start": [0.0, 2.0]})[0].start_cell == (0, 2)
 
 
 def test_a_frozen_lake_opens_with_its_rules_and_says_so():
@@ -84,6 +97,12 @@ def with_row(row):
         (" \r\n", "The file is empty."),
         ("S..\n..\n..G", "Line 2 has 2 cells, but line 1 has 3."),
         ("S.x\n..G", "Line 1, column 3 has 'x'"),
+        ("Week 2\nx.o\nS.G", "Line 2, column 1 has 'x'"),
+        ({"map": ["SS"], "tiles": {"S": {"kind": "floor"}}}, "an S at both"),
+        ("####\n#S #", "spaces do not count"),
+        ("0 0 1\nS 0 0", "Line 1, column 1 has '0'"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "not a text file"),
+        ("state,action\nlow,wait", "an exported table"),
         ("S,NaN\n,G", "Line 1, column 2 has 'NaN'"),
         ('S,"1,000"\n,G', "thousands or decimals"),
         ("0,1,2\nS,,G", "column numbers or exits"),
@@ -159,6 +178,17 @@ def test_edited_transitions_are_used_and_their_drawing_is_kept():
     mdp, [notice] = read(data)
     assert "no longer match" in notice and gridmdp.solve(mdp).start_value == pytest.approx(7)
     assert json.loads(gridmdp.export(mdp)) == data
+
+
+def test_an_mdp_files_own_fields_carry_over_to_its_drawing():
+    data = json.loads(gridmdp.export(gridmdp.World.parse({"map": ["S#G"]})))
+    mdp, [notice] = read(data | {"name": "Mine", "gamma": 0.5, "policy": ["W", None]})
+    assert (mdp.world.name, mdp.world.gamma, mdp.world.policy) == (
+        "Mine",
+        0.5,
+        (("W", None, None),),
+    )
+    assert "name and gamma and policy" in notice
 
 
 def test_reordered_transitions_still_match_their_drawing():

@@ -123,6 +123,19 @@ def test_all_tied_actions_are_found():
     assert arrows(mdp, gridmdp.solve(mdp).best_actions) == ["→↓ → ↓", "↓ →↓ ↓", "→ → G"]
 
 
+def test_traces_of_a_true_zero_break_no_ties():
+    solution = gridmdp.solve(compiled("..", "H^", "^.", "^.", slip=SIDEWAYS))
+    assert solution.precise_values[1] == 0 and solution.best_actions[1].all()
+    cancelling = [
+        [0, 0, 1, 1, 0],
+        [0, 1, 4, 1, 0],
+        [1, 0, 2, 1, -0.3],
+        [2, 0, 3, 1, 0.1],
+        [3, 0, 4, 1, 0.2],
+    ]
+    assert gridmdp.solve(table_mdp(cancelling, terminal=[4])).best_actions[0].all()
+
+
 def test_tiny_values_still_point_the_right_way():
     mdp = compiled("G" + "." * 250, gamma=0.1, slip=SIDEWAYS)
     solution = gridmdp.solve(mdp)

@@ -11,6 +11,7 @@ import gridmdp
 from gridmdp import InputError
 from gridmdp.ui import answers
 from gridmdp.ui.wire import pack
+from gridmdp.views import study
 from gridmdp.views.scene import value_scale
 from tests.formats.test_reading import mutated
 from tests.random_worlds import random_world
@@ -175,6 +176,31 @@ def test_endings_are_told_apart_whenever_rewards_are_paid():
         == tables[1]["rows"]
         == [["goal (0, 3)", "98.6%"], ["hazard (1, 3)", "1.37%"]]
     )
+
+
+@pytest.mark.parametrize(
+    "showing", [{"view": "predict"}, {"view": "simulate"}, {"view": "learn", "lesson": "evaluate"}]
+)
+def test_exported_values_are_of_the_policy_on_show(showing):
+    exported = ask(
+        "export", document("cs188"), details={"name": "values"}, follow="uniform", **showing
+    )
+    assert bytes(exported["contents"]) == gridmdp.export(
+        gridmdp.example("cs188"), "values", "uniform"
+    )
+
+
+def test_recorded_crowds_count_against_the_cache():
+    for edit in range(40):
+        ask(
+            "scene",
+            {"map": ["S."], "name": str(edit)},
+            view="simulate",
+            agents=1000,
+            max_steps=5000,
+            step=0,
+        )
+    assert len(study._studies) <= study.CACHE_BYTES / (4 * 1000 * 5000)
 
 
 def test_one_deep_pit_does_not_flatten_the_colours():

@@ -16,10 +16,19 @@ export const VIEWS = {
   learn: "Learn",
 };
 
+/** What was in hand before Policy offered its arrow brush. */
+let heldBefore = { tool: state.tool, brush: state.brush };
+
 /** @param {string} view */
 export function switchView(view) {
-  const brush = view === "policy" ? "arrow" : state.brush === "arrow" ? "river" : state.brush;
-  update({ playing: false, brush, ...(view === "policy" ? { tool: "brush" } : {}) });
+  const [entering, leaving] = [view === "policy", state.showing.view === "policy"];
+  if (entering && !leaving) {
+    heldBefore = { tool: state.tool, brush: state.brush };
+    update({ tool: "brush", brush: "arrow" });
+  } else if (leaving && !entering && state.brush === "arrow") {
+    update(state.tool === "inspect" ? { brush: heldBefore.brush } : heldBefore);
+  }
+  update({ playing: false });
   show({ view, step: ["simulate", "predict"].includes(view) ? 0 : null, requested: false });
   if (view === "simulate") play();
 }
@@ -64,8 +73,7 @@ const ACTIONS = {
   unpin: () => update({ pinned: null }),
   move: (action) => drive(Number(action)),
   inspect: () => update({ tool: "inspect" }),
-  "single-updates": () =>
-    show({ episode: Math.max(state.showing.step ?? state.panel?.count ?? 1, 1), step: 1 }),
+  "single-updates": () => show({ episode: Math.max(state.showing.step ?? 1, 1), step: 1 }),
   "open-drawing": () =>
     "world" in state.document && state.document.world && open(state.document.world),
 };

@@ -91,8 +91,10 @@ export function listenToKeys() {
     "keydown",
     (event) => {
       const target = /** @type {HTMLElement} */ (event.target);
-      if (target.closest(elsewhere) || (target.matches(typing) && event.key !== "Escape")) return;
       const inSidebar = target.closest("[data-testid=stSidebar]");
+      // The browser's own undo would change a rule's field without changing the rule.
+      const passes = event.key === "Escape" || (inSidebar && (event.ctrlKey || event.metaKey));
+      if (target.closest(elsewhere) || (target.matches(typing) && !passes)) return;
       if (inSidebar && event.key.length > 1) return;
       const command = commandFor(event, target);
       if (!command) return;

@@ -9,7 +9,7 @@ import { statusLine } from "./chrome/status_line.js";
 import { tableEditor } from "./chrome/table_editor.js";
 import { timeline } from "./chrome/timeline.js";
 import { toolbar } from "./chrome/toolbar.js";
-import { recentDrawings, startAutosave } from "./document/autosave.js";
+import { keptElsewhere, recentDrawings, startAutosave } from "./document/autosave.js";
 import { open } from "./document/history.js";
 import { box, closePopovers, element } from "./dom.js";
 import { listenToKeys } from "./keyboard.js";
@@ -19,7 +19,9 @@ import { hear } from "./sidebar.js";
 import { stage } from "./stage/stage.js";
 import { state, update, watch } from "./state.js";
 
-const restored = await startAutosave((problem) => notify(problem, { error: true }));
+const NARROW = 1100;
+
+const restored = await startAutosave((problem) => notify(problem, { error: true, lasting: true }));
 await Promise.all(["base", "layout", "panel"].map(loadStyle));
 
 const root = box(
@@ -50,9 +52,14 @@ else if (!restored) offerLastDrawing();
 
 /** @param {any} component Streamlit's handle, given again on every run and every change of theme. */
 export function mount(component) {
+  const isFirst = !root.parentNode;
   if (root.parentNode !== component.parentElement) component.parentElement.append(root);
   const background = getComputedStyle(root).getPropertyValue("--st-background-color");
   update({ dark: parseInt(background.trim().slice(3, 5), 16) < 128 });
+  // On a tablet the grid needs the room, so the sidebar starts closed.
+  const closer = document.querySelector("[data-testid=stSidebarCollapseButton] button");
+  if (isFirst && innerWidth < NARROW && innerWidth > innerHeight && closer instanceof HTMLElement)
+    closer.click();
   hear(component);
 }
 
@@ -77,7 +84,9 @@ async function openLink() {
 }
 
 async function offerLastDrawing() {
-  const [last] = await recentDrawings();
+  const [last] = await recentDrawings(1);
   if (last)
-    notify("You have a drawing from before.", { action: ["Open it", () => open(last.document)] });
+    notify("You have a drawing from before.", {
+      action: ["Open it", () => open(keptElsewhere(last.document))],
+    });
 }

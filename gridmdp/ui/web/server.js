@@ -42,11 +42,14 @@ export async function ask(what, details = {}, changes = {}) {
   return unpack(await response.arrayBuffer());
 }
 
-/** For one-off requests: waits out long work, and turns a failure into an `error`. @param {string} what @param {Fields} [details] */
-export async function askUntilDone(what, details) {
+/**
+ * For one-off requests: waits out long work, and turns a failure into an `error`.
+ * @param {string} what @param {Fields} [details] @param {(progress: number) => boolean} [carryOn]
+ */
+export async function askUntilDone(what, details, carryOn = () => true) {
   try {
     let answer = await ask(what, details);
-    while ("working" in answer) answer = await ask(what, details);
+    while ("working" in answer && carryOn(answer.working)) answer = await ask(what, details);
     return answer;
   } catch {
     return { error: "The server cannot be reached. Your drawing is safe in this browser." };

@@ -6,23 +6,10 @@ const response = await fetch(new URL("setup.json", import.meta.url));
  * @type {{
  *   opening: Doc, builtIn: Record<string, Tile>, vectors: Record<string, Cell>, look: Fields,
  *   formats: {name: string, label: string, group: string, ending: string}[],
- *   limits: Record<string, number>,
+ *   ARROWS: Record<string, string>, limits: Record<string, number>,
  * }}
  */
-export const { opening, builtIn, vectors, look, formats, limits } = await response.json();
-
-/** @type {Record<string, string>} */
-export const ARROWS = {
-  N: "↑",
-  NE: "↗",
-  E: "→",
-  SE: "↘",
-  S: "↓",
-  SW: "↙",
-  W: "←",
-  NW: "↖",
-  stay: "•",
-};
+export const { opening, builtIn, vectors, ARROWS, look, formats, limits } = await response.json();
 
 /** @param {number} down @param {number} across */
 export function directionOf(down, across) {

@@ -1,6 +1,7 @@
 /** The link to Streamlit's sidebar: take its edits once each, and report the rules that result. */
 
 import { notify } from "./chrome/notices.js";
+import { keptElsewhere } from "./document/autosave.js";
 import { edit, open } from "./document/history.js";
 import { layoutOf, resized, withActions } from "./document/world.js";
 import { currentWorld, state, watch } from "./state.js";
@@ -12,7 +13,7 @@ let reported = "";
 let connections = 0;
 /** @type {any} */
 let component = null;
-/** Resizing again starts from here, so shrinking and growing back restores what was cropped. @type {{from: World, to: World} | null} */
+/** Resizing again starts from here, so shrinking and growing back restores what was cropped. @type {{from: World, to: World, cropped: boolean} | null} */
 let resizing = null;
 
 /** Called whenever Streamlit runs. @param {any} latest */
@@ -20,14 +21,20 @@ export function hear(latest) {
   const first = component === null;
   component = latest;
   reported = JSON.stringify(latest.data.heard);
-  for (const message of latest.data.edits) {
+  if (first) {
+    watch(["dragging"], takeEdits);
+    watch(["document"], report);
+    reportOnReconnecting();
+  }
+  takeEdits();
+}
+
+/** Edits wait for a stroke to end, since the stroke builds on the world as it was. */
+function takeEdits() {
+  for (const message of state.dragging ? [] : component.data.edits) {
     if (seen.has(message.id)) continue;
     seen.add((taken = message.id));
     take(message);
-  }
-  if (first) {
-    watch(["document", "dragging"], report);
-    reportOnReconnecting();
   }
   report();
 }
@@ -46,7 +53,7 @@ function reportOnReconnecting() {
 function take(message) {
   const world = currentWorld();
   if (message.error) notify(message.error, { error: true });
-  if (message.open) open(message.open);
+  if (message.open) open(message.example ? keptElsewhere(message.open) : message.open);
   if (message.notice) notify(message.notice);
   if (message.set && world) {
     edit({
@@ -55,11 +62,11 @@ function take(message) {
     });
   }
   if (message.resize && world) {
-    const from = resizing?.to === world ? resizing.from : world;
-    resizing = { from, to: resized(from, message.resize[0], message.resize[1]) };
-    const crops =
-      message.resize[0] < layoutOf(world).rows || message.resize[1] < layoutOf(world).columns;
-    if (crops && from === world) open(resizing.to, state.showing);
+    const [rows, columns] = message.resize;
+    const { from, cropped } = resizing?.to === world ? resizing : { from: world, cropped: false };
+    const crops = rows < layoutOf(from).rows || columns < layoutOf(from).columns;
+    resizing = { from, to: resized(from, rows, columns), cropped: cropped || crops };
+    if (crops && !cropped) open(resizing.to, state.showing);
     else edit(resizing.to);
   }
 }

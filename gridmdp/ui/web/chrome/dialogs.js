@@ -1,6 +1,6 @@
 /** Share, Export, Recent and Shortcuts. */
 
-import { forget, recentDrawings } from "../document/autosave.js";
+import { forget, keptElsewhere, recentDrawings } from "../document/autosave.js";
 import { BRUSHES, TOOLS } from "../document/brushes.js";
 import { open } from "../document/history.js";
 import { layoutOf } from "../document/world.js";
@@ -86,19 +86,35 @@ export function showExport() {
   const outcome = element("p", { class: "outcome", role: "status" });
   /** @type {Record<string, HTMLElement>} */
   const extras = {
-    "The answer": element("label", { class: "field" }, "Sweeps worked in the key", sweeps),
+    "The exact answer": element("label", { class: "field" }, "Sweeps worked in the key", sweeps),
     "The picture": element("label", { class: "toggle" }, blank, "Blank, for a handout"),
   };
 
+  let preparing = false;
   async function download(/** @type {string} */ name) {
-    setText(outcome, "Preparing…");
-    const answer = await askUntilDone("export", {
+    if (preparing) return;
+    preparing = true;
+    const details = {
       name,
       blank: blank.checked,
       sweeps: name === "key" ? Number(sweeps.value) : null,
+    };
+    setText(outcome, "Preparing…");
+    let answer = await askUntilDone("export", details, (share) => {
+      setText(outcome, `Preparing… ${Math.round(100 * share)}%`);
+      return dialog.open;
     });
+    preparing = false;
+    // The document itself can always be saved, even half finished or with the server gone.
+    if (answer.error && name === (currentWorld() ? "world" : "mdp")) {
+      answer = {
+        contents: JSON.stringify(state.document),
+        ending: `.${name}.json`,
+        type: "application/json",
+      };
+    }
     setText(outcome, answer.error ?? "");
-    if (answer.error) return;
+    if (!answer.contents) return;
     const stem =
       (state.document.name ?? "")
         .toLowerCase()
@@ -131,7 +147,7 @@ export function showExport() {
       box("formats", ...choices),
     );
   });
-  showDialog("Export", ...groups, outcome);
+  const dialog = showDialog("Export", ...groups, outcome);
 }
 
 /** @param {Doc} doc */
@@ -173,7 +189,7 @@ export async function showRecent() {
         id === state.id
           ? "On show"
           : new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-      const choose = () => (dialog.close(), id === state.id || open(document));
+      const choose = () => (dialog.close(), id === state.id || open(keptElsewhere(document)));
       const entry = box(
         "entry",
         element(

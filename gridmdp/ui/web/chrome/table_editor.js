@@ -40,6 +40,15 @@ function editableTable(noun, titles, source) {
       "aria-label": `${titles[column]} of ${noun} ${row + 1}`,
       change() {
         const old = source.read(row, column);
+        const repeats =
+          titles[column] === "Name" &&
+          Array.from({ length: source.count() }).some(
+            (_, other) => other !== row && source.read(other, column) === input.value.trim(),
+          );
+        if (repeats) {
+          input.value = String(old);
+          return notify(`Another ${noun} already has that name.`, { error: true });
+        }
         const value =
           typeof old === "number" ? parseNumber(input.value) : input.value.trim().toWellFormed();
         if (value !== "" && (typeof value === "string" || Number.isFinite(value)))

@@ -15,6 +15,10 @@ const WHILE_DRAGGING_MS = 400;
 
 /** @type {IDBDatabase | null} */
 let database = null;
+/** @type {WeakSet<Doc>} */
+const unedited = new WeakSet();
+/** The autosaves that this page has written. @type {Set<string>} */
+const written = new Set();
 
 /** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
 function answerOf(request) {
@@ -30,10 +34,24 @@ function drawings(mode) {
   return database.transaction(STORE, mode).objectStore(STORE);
 }
 
-/** Newest first. @returns {Promise<Saved[]>} */
-export async function recentDrawings() {
-  const all = database ? await answerOf(drawings().getAll()) : [];
-  return all.sort((a, b) => b.time - a.time);
+/** Newest first. @param {number} [most] @returns {Promise<Saved[]>} */
+export async function recentDrawings(most = Infinity) {
+  const found = [];
+  const request = database && drawings().index("time").openCursor(null, "prev");
+  for (
+    let cursor;
+    request && found.length < most && (cursor = await answerOf(request));
+    cursor.continue()
+  ) {
+    found.push(cursor.value);
+  }
+  return found;
+}
+
+/** Mark an example or an old autosave, which needs no new autosave until it is edited. @param {Doc} document */
+export function keptElsewhere(document) {
+  unedited.add(document);
+  return document;
 }
 
 /** @param {string} id */
@@ -50,12 +68,13 @@ export async function startAutosave(complain) {
   update({ id: newId() });
   try {
     const request = indexedDB.open("gridmdp", 1);
-    request.onupgradeneeded = () => request.result.createObjectStore(STORE, { keyPath: "id" });
+    request.onupgradeneeded = () =>
+      request.result.createObjectStore(STORE, { keyPath: "id" }).createIndex("time", "time");
     database = await answerOf(request);
-    await restore();
   } catch {
     fail();
   }
+  await restore().catch(fail);
 
   let [saved, timer] = [state.document, 0];
   const save = () => {
@@ -90,11 +109,13 @@ async function write(document) {
   sessionStorage.setItem(TAB_ID, state.id);
   try {
     sessionStorage.setItem(TAB_DOCUMENT, JSON.stringify(document));
+    if (unedited.has(document) && !written.has(state.id)) return;
   } catch {
     sessionStorage.removeItem(TAB_DOCUMENT); // Too large for it, so a reload reads IndexedDB.
   }
   const store = drawings("readwrite");
-  const written = answerOf(store.put({ id: state.id, document, time: Date.now() }));
+  written.add(state.id);
+  const done = answerOf(store.put({ id: state.id, document, time: Date.now() }));
   store.transaction.commit();
-  await written;
+  await done;
 }

@@ -31,7 +31,13 @@ export function edit(document, gesture, keepsRequest = false) {
 /** Replace the document. The old one keeps its own autosave. @param {Doc} document @param {Showing} [showing] */
 export function open(document, showing) {
   remember();
-  const { view, hidden, wedges, topic } = state.showing;
+  const { hidden, wedges, topic } = state.showing;
+  // A chain with no rewards has nothing to solve.
+  const isBare =
+    "transitions" in document &&
+    document.actions.length === 1 &&
+    !document.transitions.some((row) => row[4]);
+  const view = isBare && state.showing.view === "solve" ? "predict" : state.showing.view;
   const step = ["simulate", "predict"].includes(view) ? 0 : null;
   const fresh = { view, hidden, wedges, topic, step, selected: null };
   const shown = showing === state.showing ? fitted(showing, document) : (showing ?? fresh);
@@ -39,6 +45,7 @@ export function open(document, showing) {
     document,
     id: newId(),
     showing: shown,
+    pinned: state.pinned?.format === document.format ? state.pinned : null,
     frame: null,
     card: null,
     playing: false,

@@ -1,6 +1,6 @@
 /** Editing a world. Every result is a world file that Python accepts. */
 
-import { builtIn, limits } from "../setup.js";
+import { builtIn } from "../setup.js";
 
 export const FLOOR = builtIn["."];
 const SPARE_CHARACTERS = "~ABCDEIJKLMNOPQRTUWXYZ0123456789abcdeijklmnopqrtuwxyz@%&*+=!?";
@@ -124,7 +124,7 @@ function written(world, { rows, columns, tiles: wanted }, wantedStart, policy) {
   const tiles = wanted.map((tile) => (tile.to ? (repaired.get(tile) ?? tile) : tile));
   const start = nearestPlain(tiles, columns, wantedStart);
   const { characters, legend } = spell(world, [...repaired.values()]);
-  if (Object.keys(legend).length > limits.tiles) return world;
+
   const letters = tiles.map((tile) => characters.get(tile));
   const marksStart = letters[start] === "." && !legend["."];
   if (marksStart) letters[start] = "S";

@@ -3,7 +3,7 @@
 import { isHidden, state } from "../state.js";
 import { camera } from "./camera.js";
 import { hasValue } from "./overlay.js";
-import { NEUTRAL, cellText, colours, oval, paint, rampOf, write } from "./paints.js";
+import { NEUTRAL, cellText, colours, oval, paint, rampOf, through, write } from "./paints.js";
 
 /** @param {CanvasRenderingContext2D} context @param {Diagram} diagram @param {import("./overlay.js").Overlay | null} overlay */
 export function drawDiagram(context, { nodes, edges }, overlay) {
@@ -21,6 +21,7 @@ export function drawDiagram(context, { nodes, edges }, overlay) {
   };
   const { scale } = camera;
 
+  const labels = [];
   for (const edge of edges) {
     const known = arrows && !isHidden(edge.state);
     const strength = known ? arrows[edge.state * nActions + edge.action] / 255 : 0.3;
@@ -33,14 +34,20 @@ export function drawDiagram(context, { nodes, edges }, overlay) {
       opacity,
     });
     paint(context, placed(edge.tip), { fill: colour, opacity });
-    write(
+    labels.push({ edge, colour, weight: known && strength ? 600 : 400 });
+  }
+  for (const { edge, colour, weight } of labels) {
+    // A backing keeps a label legible where another edge crosses it.
+    const [{ x, y }, half] = [onScreen(...edge.at), 2.1 * edge.label.length * scale];
+    paint(
       context,
-      edge.label,
-      onScreen(...edge.at),
-      12 * scale,
-      colour,
-      known && strength ? 600 : 400,
+      through([
+        { x: x - half, y },
+        { x: x + half, y },
+      ]),
+      { stroke: theme.page, width: 11 * scale },
     );
+    write(context, edge.label, { x, y }, 12 * scale, colour, weight);
   }
   nodes.forEach((node, place) => {
     const [at, shade] = [onScreen(node.x, node.y), overlay?.shades?.[place] ?? NEUTRAL];

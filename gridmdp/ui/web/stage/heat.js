@@ -2,7 +2,8 @@
 
 import { isPlain } from "../document/world.js";
 import { camera } from "./camera.js";
-import { NEUTRAL, channels, colours, pixelOf, rampOf } from "./paints.js";
+import { SMALLEST_GLYPH_CELL } from "./terrain.js";
+import { NEUTRAL, blend, channels, colours, pixelOf, rampOf } from "./paints.js";
 
 const [LAND, WATER, WALL, GOAL, HAZARD] = [0, 1, 2, 3, 4];
 
@@ -45,7 +46,13 @@ export function drawHeat(context, layout, palette, shades) {
     Object.assign(image, { width: columns, height: rows });
   }
   const [ground, { land, water }, theme] = [groundOf(layout), rampOf(palette), colours()];
-  const solid = [theme.wall, theme.goal, theme.hazard].map((colour) => pixelOf(channels(colour)));
+  // Tiny walls are paler, or they would look like parts of the arrows.
+  const wall = blend(
+    channels(theme.wall),
+    channels(theme.floor),
+    camera.scale < SMALLEST_GLYPH_CELL ? 0.38 : 0,
+  );
+  const solid = [wall, channels(theme.goal), channels(theme.hazard)].map(pixelOf);
   const out = new Uint32Array(pixels.data.buffer);
   for (let place = 0; place < out.length; place++) {
     const shade = shades ? shades[place] : NEUTRAL;

@@ -100,7 +100,9 @@ export function drawNumbers({ context, size, centre }, layout, overlay) {
     let text = "";
     if (overlay && state.layers.numbers && hasValue(overlay, place)) {
       text = isHidden(place)
-        ? "?"
+        ? isPlain(tile)
+          ? "?"
+          : ""
         : cellText(overlay.scale, overlay.frame.values?.[place] ?? NaN, size >= ROOMY_CELL);
     }
     if (!isPlain(tile)) {

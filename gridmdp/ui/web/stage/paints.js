@@ -40,7 +40,7 @@ export function rampOf(palette) {
   const ramp = {
     css: shades.map((shade) => `rgb(${shade})`),
     ink: shades.map(([red, green, blue]) =>
-      0.299 * red + 0.587 * green + 0.114 * blue > 108 ? theme.ink : theme.inkOnDark,
+      0.299 * red + 0.587 * green + 0.114 * blue > 112 ? theme.ink : theme.inkOnDark,
     ),
     land: Uint32Array.from(shades, pixelOf),
     water: Uint32Array.from(shades, (shade) =>

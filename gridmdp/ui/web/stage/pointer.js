@@ -36,6 +36,7 @@ export function listenToPointers(surface) {
   }
 
   surface.addEventListener("pointerdown", (event) => {
+    surface.focus({ preventScroll: true }); // A field being typed in commits before the stroke starts.
     surface.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, pixelOf(event));
     if (pointers.size === 1) return void press(toBoard(pixelOf(event)), event.button);

@@ -156,7 +156,8 @@ function draw() {
   if (!surface) return;
   if (shown) drawFinding(surface, layout);
   drawSelection(surface, layout, shown?.frame);
-  if (layout && shown && !shown.frame.trail) drawOutcomes(surface);
+  if (layout && shown && !shown.frame.trail && (!shown.frame.q || state.cardAction !== null))
+    drawOutcomes(surface);
   if (shown) drawAgents(surface, shown.frame, Boolean(layout), agents, progress);
   board.dispatchEvent(
     new CustomEvent("drawn", { bubbles: true, detail: { solved: state.sceneIsCurrent } }),

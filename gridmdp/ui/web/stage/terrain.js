@@ -56,6 +56,7 @@ export function drawTile(context, tile, centre, cell, numbered) {
   for (const name of tile.kind === "wind" ? ["wind", "gale"].slice(0, tile.strength) : []) {
     stamp(context, name, centre, cell, turn, {
       stroke: theme.wind,
+      opacity: 0.7,
       width: Math.max(cell / 28, 0.8),
     });
   }
