@@ -5,6 +5,8 @@ still moving, and each pass takes in a few more blocks, so work follows a wave o
 rewards. Most visits only re-evaluate the chosen rows, from a compact copy of them.
 """
 
+from collections import deque
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -19,8 +21,10 @@ from gridmdp.mdp.table import Table
 VISITS_PER_IMPROVEMENT = 10
 OVER_RELAXATION = 0.7
 WAVE_SPEED = 0.06
-STINT_SWEEPS = 32
+STINT_SWEEPS = 20
 RUNAWAY = 1e100
+REMEMBERED_STINTS = 4
+CLEAR_FIT = 0.3
 SETTLED, TO_IMPROVE, MOVING = 0, 1, 2
 
 
@@ -77,7 +81,7 @@ class Sweeper:
         status = self._plan.status
         status[:], self._plan.visits_left[:] = TO_IMPROVE, 0
         speed = int(WAVE_SPEED * len(self._order) ** 0.5) + 1
-        front, earlier_change = 0, None
+        front, stints = 0, deque[tuple[Floats, Floats]](maxlen=REMEMBERED_STINTS)
         for done in range(0, sweeps, STINT_SWEEPS):
             before = self._values.copy()
             # Plain sweeps cannot overshoot, so they finish whatever over-relaxation has not.
@@ -99,12 +103,10 @@ class Sweeper:
                 return False
             if not status.any():
                 return True
-            change = self._values - before
-            remainder = _geometric_remainder(earlier_change, change) if boost else 0.0
-            earlier_change = None if remainder else change
-            if remainder:
-                self._values += remainder * change
-                status[:] = MOVING
+            if boost and front == len(status):
+                stints.append((self._values.copy(), self._values - before))
+                if (limit := _extrapolated(stints)) is not None:
+                    self._values, status[:] = limit, MOVING
         return False
 
 
@@ -121,17 +123,21 @@ def _cautious_start(ranking: Ranking) -> Floats:
     return np.maximum(background, rough - 2 * (rough.max() - rough))
 
 
-def _geometric_remainder(earlier: Floats | None, later: Floats) -> float:
-    """How many times `later` is still to come, if the two changes start a geometric series."""
-    if earlier is None:
-        return 0.0
-    pairs = (earlier, earlier), (earlier, later), (later, later)
-    before, overlap, after = (np.einsum("i,i", *pair) for pair in pairs)
-    if not (0 < overlap < before and after > 0):
-        return 0.0
-    ratio = overlap / before
-    misfit = 1 - ratio * overlap / after
-    return float(ratio / (1 - ratio)) if misfit < (0.3 * (1 - ratio)) ** 2 else 0.0
+def _extrapolated(stints: Sequence[tuple[Floats, Floats]]) -> Floats | None:
+    """Where these (values, change) pairs are heading, if that is clear (Anderson acceleration).
+
+    Tasks that never end have a few slow modes, which the changes of recent stints all share.
+    """
+    if len(stints) < 2:
+        return None
+    values, changes = (np.array(part) for part in zip(*stints, strict=True))
+    turns, latest = np.diff(changes, axis=0), changes[-1]
+    overlaps = np.einsum("is,js->ij", turns, turns), np.einsum("is,s->i", turns, latest)
+    weights = np.linalg.lstsq(*overlaps, rcond=1e-12)[0]
+    misfit = latest - np.einsum("i,is->s", weights, turns)
+    if not np.abs(misfit).max() < CLEAR_FIT * np.abs(latest).max():
+        return None
+    return values[-1] - np.einsum("i,is->s", weights, np.diff(values, axis=0))
 
 
 @helper
