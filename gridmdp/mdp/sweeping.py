@@ -7,6 +7,7 @@ rewards. Most visits only re-evaluate the chosen rows, from a compact copy of th
 
 from collections import deque
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -82,7 +83,9 @@ class Sweeper:
         status[:], self._plan.visits_left[:] = TO_IMPROVE, 0
         speed = int(WAVE_SPEED * len(self._order) ** 0.5) + 1
         front, stints = 0, deque[tuple[Floats, Floats]](maxlen=REMEMBERED_STINTS)
-        for done in range(0, sweeps, STINT_SWEEPS):
+        # Most problems settle in the first stint, so that one is longer.
+        edges = [0, *range(2 * STINT_SWEEPS, sweeps + STINT_SWEEPS, STINT_SWEEPS)]
+        for done, until in pairwise(edges):
             before = self._values.copy()
             # Plain sweeps cannot overshoot, so they finish whatever over-relaxation has not.
             stride = boost if done < sweeps / 2 else 0.0
@@ -95,7 +98,7 @@ class Sweeper:
                 stride,
                 front,
                 speed,
-                STINT_SWEEPS * len(status),
+                (until - done) * len(status),
             )
 
             if not np.abs(self._values).max(initial=0) < RUNAWAY:
@@ -103,7 +106,7 @@ class Sweeper:
                 return False
             if not status.any():
                 return True
-            if boost and front == len(status):
+            if boost and done and front == len(status):
                 stints.append((self._values.copy(), self._values - before))
                 if (limit := _extrapolated(stints)) is not None:
                     self._values, status[:] = limit, MOVING
