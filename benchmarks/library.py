@@ -18,11 +18,13 @@ from gridmdp.ui.warm_up import use_every_kernel
 
 PLAIN_STEPS = 100_000
 LARGEST = """
-import resource, sys, time, gridmdp
+import sys, time, gridmdp
 world = gridmdp.load(sys.argv[1])
 began = time.perf_counter()
 assert gridmdp.solve(gridmdp.compile_world(world)).error_bound <= 1e-6
-print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6)
+duration = time.perf_counter() - began
+# ru_maxrss would count the parent's memory too.
+print(duration, int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) * 1024 / 1e9)
 """
 
 
