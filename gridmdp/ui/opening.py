@@ -195,7 +195,7 @@ def _fit() -> None:
     else:
         best = max(scores, key=lambda score: score.log_likelihood).order
         columns = ["Order", "States", "Held-out log₂ likelihood per symbol"]
-        st.dataframe(pd.DataFrame(scores, columns=columns), hide_index=True, row_height=26)
+        st.table(pd.DataFrame(scores, columns=columns), hide_index=True)
         st.caption(f"Fitted on the first four fifths, order {best} predicts the rest best.")
     if st.button("Open the chain", type="primary"):
         _then_close(lambda: _open(sequences.fit_chain(symbols(), order)))

@@ -48,7 +48,9 @@ def test_a_table_is_edited_with_undo_and_autosave(app):
 def test_a_fitted_chain_opens_and_a_large_one_is_a_table(app):
     app.click("New")
     app.page.get_by_role("tab", name="Fit a chain").click()
-    app.sees("Held-out log₂ likelihood per symbol")
+    expect(app.page.get_by_role("columnheader")).to_have_text(
+        ["Order", "States", "Held-out log₂ likelihood per symbol"]
+    )
     app.field("Sequence").fill(" ".join(f"w{n % 40}" for n in range(400)))
     app.field("Sequence").blur()
     app.sees("order 1 predicts the rest best")
