@@ -25,6 +25,7 @@ from gridmdp.mdp.table import Table
 ASSISTED_ROUNDS = 40
 ASSISTING_SWEEPS = 64
 NEARLY_BEST = 1e-6
+LARGE_TABLE = 100_000
 
 
 class Optimiser:
@@ -37,7 +38,11 @@ class Optimiser:
         self._exact = self._settled = False
         # A chain has no choices to make, and unless γ is low one linear solve beats sweeping it.
         is_chain = np.diff(table.state_start).max(initial=0) <= 1
-        self._sweeper = None if is_chain and gamma > 0.95 else Sweeper(table, gamma)
+        # Ordering a huge table costs more than it saves if the discount soon makes rewards fade.
+        self._ranked = (
+            table.n_states < LARGE_TABLE or gamma ** (table.n_states**0.5 / 2) > tolerance
+        )
+        self._sweeper = None if is_chain and gamma > 0.95 else Sweeper(table, gamma, self._ranked)
         self._patience = 150 + 3 * int(table.n_states**0.5)
         if not self._sweep_to(tolerance):
             choice, chain = self._iterate_policies()
@@ -46,6 +51,8 @@ class Optimiser:
     def polished(self) -> Floats:
         """The values right to rounding, each relative to its own size, for telling ties apart."""
         if self._sweeper and not self._exact:
+            if not self._ranked:  # Faded values matter now, and only an ordered sweep carries them.
+                self._sweeper = Sweeper(self.table, self.gamma)
             settled = self._sweeper.settle(SMALLEST_VALUE, 4 * EPSILON, 2 * self._patience)
             self.values = self._sweeper.values
             if not settled:

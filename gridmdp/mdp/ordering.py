@@ -18,7 +18,7 @@ SAMPLES = 8
 
 class Ranking(NamedTuple):
     order: Ints
-    """The states that act, by falling rough value."""
+    """The states that act, in the order to visit them."""
     alone: Floats
     """Each state's rough value with no help from any other."""
     rough: Floats
@@ -31,6 +31,13 @@ def best_first(table: Table, gamma: float, first: Ints, sources: Ints) -> Rankin
     rough = alone.copy()
     order = _take_in_turn(table, gamma, first, sources, np.argsort(-alone), rough, taken)
     return Ranking(order, alone, rough)
+
+
+def as_they_come(table: Table, gamma: float) -> Ranking:
+    """The table's own order, which costs nothing and suits value that does not travel far."""
+    terminal = table.terminal()
+    alone = _values_alone(table, gamma, terminal)
+    return Ranking(np.flatnonzero(~terminal).astype(np.uint32), alone, alone)
 
 
 @helper

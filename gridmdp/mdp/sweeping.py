@@ -15,7 +15,7 @@ import numpy as np
 from gridmdp.arrays import Floats, Ints
 from gridmdp.jit import helper, kernel, unsigned
 from gridmdp.mdp.graph import predecessors
-from gridmdp.mdp.ordering import Ranking, best_first
+from gridmdp.mdp.ordering import Ranking, as_they_come, best_first
 from gridmdp.mdp.packing import BLOCK, LANES, Packed, pack
 from gridmdp.mdp.table import Table
 
@@ -45,9 +45,9 @@ class Plan(NamedTuple):
 class Sweeper:
     """Improves an estimate of the optimal values. At γ = 1 every endless policy must lose."""
 
-    def __init__(self, table: Table, gamma: float) -> None:
+    def __init__(self, table: Table, gamma: float, ranked: bool = True) -> None:
         first, sources = predecessors(table, table.all_rows())
-        ranking = best_first(table, gamma, first, sources)
+        ranking = best_first(table, gamma, first, sources) if ranked else as_they_come(table, gamma)
         self._order, self._n_states = ranking.order, table.n_states
         self._packed = pack(table, gamma, self._order, first, sources)
         self._values = _cautious_start(ranking)

@@ -192,6 +192,15 @@ def test_free_steps_among_hazards_are_proved_though_ties_can_dawdle_for_ages(sli
     )
 
 
+def test_a_huge_world_with_a_low_gamma_has_true_values_and_arrows_far_from_the_goal():
+    solution = gridmdp.solve(compiled(*["." * 400] * 299, "." * 399 + "G", gamma=0.8))
+    steps = np.add.outer(np.arange(300)[::-1], np.arange(400)[::-1]).ravel()
+    truth = np.where(steps > 0, 0.8 ** (steps - 1.0), 0)
+    assert np.abs(solution.values - truth).max() <= solution.error_bound <= 1e-6
+    np.testing.assert_allclose(solution.precise_values, truth, rtol=1e-12)
+    assert solution.best_actions[0].tolist() == [False, True, True, False]
+
+
 def test_a_tighter_tolerance_is_met():
     assert gridmdp.solve(example("valley"), tolerance=1e-11).error_bound <= 1e-11
 
