@@ -60,7 +60,7 @@ def answer(message: bytes) -> Data:
     try:
         return ANSWERS[question.ask](view, question)
     except StillWorking as working:
-        return {"working": working.progress, "stop": view.on_stop(working.progress)}
+        return {"working": working.progress, "stop": view.on_stop()}
 
 
 def document_of(opened: World | MDP) -> dict[str, Any]:

@@ -17,9 +17,9 @@ from gridmdp.views.look import COLOURS, LOOK, cell_text, glyph, heat, ink_on
 from gridmdp.views.scene import Data, Scale
 
 Part = Shape | Label
-MOST_DRAWN_LINKS = 200
+MOST_DRAWN_LINKS = LOOK["mostDrawnLinks"]
 TURNS = {name: math.atan2(across, -down) for name, (down, across) in VECTORS.items()}
-SMALLEST_GLYPH_CELL = 9
+SMALLEST_GLYPH_CELL = LOOK["smallestGlyphCell"]
 
 
 class Spot(NamedTuple):

@@ -14,7 +14,7 @@ from gridmdp.grid.tiles import ends_episode
 from gridmdp.mdp.chain import Chain
 from gridmdp.mdp.solver import Solution
 from gridmdp.views import blocks, charts
-from gridmdp.views.backup import card, outcome_line
+from gridmdp.views.backup import MOST_OUTCOMES, card, outcome_line
 from gridmdp.views.scene import Data, Frame, Panel, Scale, amount_scale, chance_scale
 from gridmdp.views.view import View
 from gridmdp.work import History
@@ -110,7 +110,7 @@ class PredictView(View):
                         f"{readable(share * mdp.probability[at])}",
                         share * mdp.probability[at],
                     )
-                    for at in mdp.outcomes(state, action)[:40]
+                    for at in mdp.outcomes(state, action)[:MOST_OUTCOMES]
                 ],
             }
             for action, share in enumerate(self.chain.policy[state].tolist())

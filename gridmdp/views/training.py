@@ -62,12 +62,12 @@ class TrainingView(View):
         episodes = self.showing.episodes if episodes is None else episodes
         return self.history.at(min(episodes, limits.PAGE_EPISODES), self.deadline)
 
-    def on_stop(self, progress: float) -> Data:
+    def on_stop(self) -> Data:
         """Stopping a training run keeps the episodes that it has done."""
         done = self.history.furthest
         if done < self.showing.episodes:
             return {"episodes": max(done, 1), "step": None, "episode": None}
-        return super().on_stop(progress)
+        return super().on_stop()
 
     def lesson_tabs(self) -> Data:
         return self.control.tabs("lesson", "Lesson", LESSONS, resets=FRESH | {"rival": "none"})

@@ -78,13 +78,9 @@ class View(ABC):
 
     def findings(self) -> list[Finding]:
         truth = self.truth()
-        return (
-            self.study.keep(("findings", id(truth)), lambda: (diagnose(truth), truth))[0]
-            if truth
-            else []
-        )
+        return self.study.keep(("findings", truth), lambda: diagnose(truth)) if truth else []
 
-    def on_stop(self, progress: float) -> Data:
+    def on_stop(self) -> Data:
         """The fields of `Showing` to set when someone stops this view's long work."""
         return {"requested": False}
 

@@ -11,8 +11,9 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from run import BROWSERS
+
 ROOT = Path(__file__).parents[2]
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 GRIDMDP = (sys.executable, "-m", "gridmdp", "--no-browser", "--port")
 PATIENCE_MS = 45_000

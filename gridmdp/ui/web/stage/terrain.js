@@ -5,8 +5,8 @@ import { look, turnOf } from "../setup.js";
 import { camera, visiblePlaces } from "./camera.js";
 import { colours, glyph, oval, paint, stamp, through, write } from "./paints.js";
 
-export const SMALLEST_GLYPH_CELL = 9;
-const MOST_DRAWN_LINKS = 200;
+export const SMALLEST_GLYPH_CELL = look.smallestGlyphCell;
+const MOST_DRAWN_LINKS = look.mostDrawnLinks;
 
 /** @param {Surface} surface @param {Layout} layout */
 export function drawTerrain(surface, layout) {
