@@ -51,6 +51,10 @@ def install(extras: str = "", *more: str, environment: Path = ENVIRONMENT) -> st
             venv.create(environment, with_pip=True, symlinks=os.name != "nt")
         project = f".[{extras}]" if extras else "."
         call(python, "-m", "pip", "install", "--quiet", "--prefer-binary", "-e", project, *more)
+        if environment == ENVIRONMENT:
+            # Whatever this leaves undone is compiled when it is first needed.
+            compiler = [python, "-m", "gridmdp.service.warm_up", "--strokes"]
+            subprocess.call(compiler, cwd=ROOT, stdout=subprocess.DEVNULL)
         stamp.touch()
     return python
 

@@ -1,5 +1,6 @@
 """The page in Chromium: how soon an edit is answered in each view, and frames per second."""
 
+import json
 import random
 from pathlib import Path
 from statistics import median
@@ -11,7 +12,8 @@ from benchmarks.timing import heading, row
 from benchmarks.worlds import make_world
 from tests.browser.driver import App, Server, launch_browser
 
-VIEWS = ("Solve", "Policy", "Simulate", "Predict", "Learn")
+USUAL_VIEWS = ("Solve", "Policy", "Simulate", "Predict", "Learn")
+VIEWS = (*USUAL_VIEWS, "Belief", "Check")
 WARM_UP_MS = 8000
 
 
@@ -38,7 +40,9 @@ def run(seed: int, quick: bool) -> None:
             ]
             app.click("To the end")
             idle = median(page.evaluate("measure.idleTrip()") for _ in range(21))
-            times = [_strokes(app, view, side, random.Random(f"{seed} {view}")) for view in VIEWS]
+            times = [
+                _strokes(app, view, side, random.Random(f"{seed} {view}")) for view in USUAL_VIEWS
+            ]
             app.click("Start again")
             app.type("Episodes", 3000)
             for speed in ([60, True], [300, False]):
@@ -46,6 +50,10 @@ def run(seed: int, quick: bool) -> None:
                 rates.append(page.evaluate("speed => measure.rates(false, ...speed)", speed))
             app.type("Episodes", 1000)
             app.state("app.update({ speed: 4, byBeats: true })")
+            for view in VIEWS[len(times) :]:
+                _give_what_it_needs(app, view, side)
+                times.append(_strokes(app, view, side, random.Random(f"{seed} {view}")))
+            app.state("app.update({ showing: app.host.setup.showing })")
             answers = [f"{solved:.0f}" for _, solved in times]
             answers[0] += f" ({times[0][1] / idle:.1f}×)"
             frames = [f"{drawn:.0f} ({steps:.0f} new)" for drawn, steps in rates]
@@ -66,8 +74,20 @@ def run(seed: int, quick: bool) -> None:
             row(name, f"{_strokes(app, 'Solve', len(world['map']), random.Random(seed))[1]:.0f}")
 
 
+def _give_what_it_needs(app: App, view: str, side: int) -> None:
+    """Belief needs a sensor, and Check someone's value for every cell."""
+    if view == "Belief":
+        app.state("app.history.edit({ ...state.document, sensor: { kind: 'walls', error: 0.1 } })")
+    else:
+        values = {
+            f"({r}, {c})": -(r + c) / (2 * side + 1) for r in range(side) for c in range(side)
+        }
+        app.state(f"app.show({json.dumps({'options.check.values': values})})")
+
+
 def _strokes(app: App, view: str, side: int, rng: random.Random) -> tuple[float, float]:
-    app.view(view).click("To the end")
+    if app.view(view).state("state.scene.timeline.unit"):
+        app.click("To the end")
     app.click("Wall")
     floor = [
         (r, c)

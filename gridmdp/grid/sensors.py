@@ -11,7 +11,7 @@ from gridmdp.grid.tiles import VECTORS, Door, Sensor, Wall
 from gridmdp.grid.world import World
 from gridmdp.mdp.emissions import END, Emissions
 from gridmdp.mdp.labels import Labels
-from gridmdp.support.arrays import Floats, Ints, Mask, starts_of
+from gridmdp.support.arrays import Floats, Ints, Mask
 
 SIDES = "NESW"
 NOTHING = "-"
@@ -41,9 +41,12 @@ class SensorEmissions(Emissions):
         table[:, 0] = 1
         observations[acting], table[acting] = readings, chances
         names += [END] * (not acting.all())
-        possible = table > 0
-        parts = table[possible], observations[possible], starts_of(possible.sum(axis=1))
-        return tuple(names), (sparse.csr_array(parts, shape=(len(acting), len(names))),)
+        starts = np.arange(0, table.size + 1, table.shape[1], np.int32)
+        rows = sparse.csr_array(
+            (table.ravel(), observations.ravel(), starts), (len(acting), len(names))
+        )
+        rows.eliminate_zeros()
+        return tuple(names), (rows,)
 
     def labelled(self, cells: Cells) -> "SensorEmissions":
         """With positions named as these cells are."""
@@ -76,7 +79,7 @@ class SensorEmissions(Emissions):
         wrong, error = (PATTERNS[:, None] != PATTERNS).sum(axis=2), self._sensor.error
         chances = error**wrong * (1 - error) ** (len(SIDES) - wrong)
         names = ["".join(compress(SIDES, pattern)) or NOTHING for pattern in PATTERNS]
-        return names, np.arange(len(PATTERNS)), chances[truths]
+        return names, np.arange(len(PATTERNS)), chances.take(truths, axis=0)
 
     def _position(self, states: Ints) -> Readings:
         neighbours, walls = self._neighbours(states)

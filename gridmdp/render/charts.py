@@ -1,6 +1,9 @@
-"""Plotly figures, written as plain dicts because building Plotly's objects costs milliseconds."""
+"""Charts for the page, as traces and a layout. `web/charts` draws them.
 
-import html
+A trace with a `name` is in the legend, and one that is `of` a name comes and goes with that one.
+The pointer reads the numbers of every trace that is not `silent`.
+"""
+
 import math
 from collections.abc import Iterable, Sequence
 from itertools import cycle
@@ -19,8 +22,8 @@ COLOUR_NAMES = "blue", "orange", "green", "pink", "gold", "purple", "sky blue", 
 BLUE, ORANGE, GREEN, GREY = *COLOURS[:3], "#8a93a3"
 # In pixels, drawn and then left out, so that colour is not the only signal.
 DASHES: dict[str, tuple[int, ...]] = dict(zip(COLOURS, cycle([(), (7, 5), (2, 4), (12, 4)])))
-MOST_NAMES = 20
-LOGARITHMIC: Data = {"yaxis": {"type": "log", "exponentformat": "power", "nticks": 5}}
+MOST_NAMES, LONGEST_NAME = 20, 70
+LOGARITHMIC: Data = {"yaxis": {"type": "log"}}
 
 
 def chart(
@@ -29,12 +32,9 @@ def chart(
     """`details` tell the page how the chart links to it, such as `follows="step"`."""
     base: Data = {
         "height": 168,
-        "margin": {"l": 40, "r": 8, "t": 6, "b": 34},
         "showlegend": sum("name" in trace for trace in traces) > 1,
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemwidth": 30},
-        "xaxis": {"title": {"text": x, "standoff": 4}, "zeroline": False, "showgrid": False},
-        "yaxis": {"zeroline": False, "automargin": True},
-        "hovermode": "x",
+        "xaxis": {"title": x},
+        "yaxis": {},
     }
     for name, value in (layout or {}).items():
         base[name] = base[name] | value if isinstance(base.get(name), dict) else value
@@ -51,10 +51,10 @@ def line(x: Iterable[float], y: Iterable[float], name: str, colour: str = BLUE) 
     return {"type": "scatter", **mode, "name": name, "line": style} | points
 
 
-def band(x: Floats, low: Floats, high: Floats, colour: str) -> Data:
+def band(x: Floats, low: Floats, high: Floats, of: str, colour: str) -> Data:
     outline = {"x": numbers(np.append(x, x[::-1])), "y": numbers(np.append(low, high[::-1]))}
-    style = {"mode": "none", "fill": "toself", "fillcolor": colour, "opacity": 0.2}
-    return {"type": "scatter", "hoverinfo": "skip", "showlegend": False} | style | outline
+    style = {"mode": "none", "fillcolor": colour, "opacity": 0.2}
+    return {"type": "scatter", "silent": True, "of": of} | style | outline
 
 
 def rule(axis: str, at: float, label: str) -> Data:
@@ -65,11 +65,9 @@ def rule(axis: str, at: float, label: str) -> Data:
     place = {f"{axis}ref": axis, f"{other}ref": "paper"}
     ends = {f"{axis}0": at, f"{axis}1": at, f"{other}0": 0, f"{other}1": 1}
     style = {"color": colour, "width": width, "dash": "dash"}
-    anchor = {"yanchor": "bottom"} | ({"xanchor": "right"} if axis == "y" else {})
     return {
         "shapes": [{"type": "line", "line": style} | place | ends],
-        "annotations": [{axis: at, other: 1, "text": label, "showarrow": False} | place | anchor],
-        "margin": {"t": 20},
+        "annotations": [{axis: at, other: 1, "text": label} | place],
     }
 
 
@@ -77,22 +75,24 @@ def blocks_of(plot: Curves, height: int = 150, unit: str = "episode") -> list[Da
     """A chart, and any sentence that says what it measures. The timeline counts in `unit`."""
     traces = []
     for (name, x, y, error), colour in zip(plot.curves, COLOURS, strict=False):
+        name = name[:LONGEST_NAME]
         if error is not None:
             known = np.isfinite(y) & np.isfinite(error)
-            traces.append(band(x[known], (y - 2 * error)[known], (y + 2 * error)[known], colour))
-        traces.append(line(x, y, plain(name, 70), colour))
+            low, high = (y - 2 * error)[known], (y + 2 * error)[known]
+            traces.append(band(x[known], low, high, name, colour))
+        traces.append(line(x, y, name, colour))
     layout = rule("y", plot.level, f"{plot.level_label} {readable(plot.level)}")
     style = {"type": "line", "line": {"color": GREY, "width": 1, "dash": "dot"}, "yref": "paper"}
     marks = [style | {"x0": at, "x1": at, "y0": 0, "y1": 1} for at in plot.marks]
     layout |= {"height": height, "shapes": layout.get("shapes", []) + marks}
     layout["yaxis"] = {"range": plot.y_range()}
     if plot.is_logarithmic:
-        layout |= LOGARITHMIC | {"xaxis": {"type": "log", "exponentformat": "power", "dtick": 1}}
+        layout |= LOGARITHMIC | {"xaxis": {"type": "log"}}
     if 0 < len(plot.names) <= MOST_NAMES:
-        names = [plain(name) for name in plot.names]
+        names = [name[:LONGEST_NAME] for name in plot.names]
         layout["xaxis"] = {"tickvals": numbers(plot.curves[0].x), "ticktext": names}
     if plot.x_label == unit and max(curve.x.max(initial=0) for curve in plot.curves) < 6:
-        layout["xaxis"] = layout.get("xaxis", {}) | {"dtick": 1}
+        layout["xaxis"] = layout.get("xaxis", {}) | {"whole": True}
     layout["height"] += 16 * max(len(plot.curves) - 2, 0)  # Room for the legend.
     links = {"follows": "step"} if plot.x_label == unit else {"live": bool(plot.names)}
     note = [{"kind": "text", "text": plot.note}] if plot.note else []
@@ -102,8 +102,3 @@ def blocks_of(plot: Curves, height: int = 150, unit: str = "episode") -> list[Da
 def numbers(values: Iterable[float]) -> list[float | None]:
     """JSON has no infinities, so they become gaps."""
     return [float(value) if math.isfinite(value) else None for value in values]
-
-
-def plain(text: str, most: int = 40) -> str:
-    """Plotly reads tags and links in labels, and this stops it."""
-    return html.escape(text[:most], quote=False)

@@ -1,4 +1,4 @@
-"""Curves as a figure, for a slide or a report. On the page, Plotly draws the same curves."""
+"""Curves as a figure, for a slide or a report. On the page, `web/charts` draws the same curves."""
 
 import math
 import textwrap

@@ -4,6 +4,7 @@ A question is up to three lines of JSON: the question itself, the document, and 
 """
 
 import logging
+import re
 import time
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -21,6 +22,7 @@ from gridmdp.render.diagram import lay_out
 from gridmdp.render.scene import Data
 from gridmdp.service import homework, stored
 from gridmdp.service.cache import study_of
+from gridmdp.service.patches import patched
 from gridmdp.service.wire import pack
 from gridmdp.support import limits
 from gridmdp.support.attention import apart
@@ -44,6 +46,8 @@ class Question(Model):
     showing: Showing = Showing()
     without: tuple[Literal["policy", "pinned"], ...] = ()
     """What the canvas has, but left out."""
+    since: Annotated[StrictStr, Field(max_length=100)] | None = None
+    """The tag of a scene that the canvas has. With None, it wants no patches now or later."""
     count: Annotated[Index, Field(le=256)] = 1
     """Frames, from the step on show."""
     stride: Annotated[Index, Field(le=limits.PAGE_EPISODES)] = 1
@@ -78,6 +82,12 @@ def answer(message: bytes) -> Data:
             return {"working": working.progress, "stop": view.control.keyed(view.on_stop())}
 
 
+def likely_outcomes(message: bytes) -> int:
+    """A first guess. A table takes bytes for each outcome, and a map has several to a character."""
+    rows = re.search(rb'"map": ?\[[^]]*', message)
+    return max(len(message), 4 * len(rows[0]) if rows else 0)
+
+
 def refusal(error: Exception) -> bytes:
     """What the canvas is told when there is no answer."""
     problem = str(error)
@@ -85,6 +95,10 @@ def refusal(error: Exception) -> bytes:
         logging.getLogger(__name__).error("Could not answer the canvas", exc_info=error)
         problem = "gridmdp failed to work this out. Your drawing is safe."
     return b"".join(pack({"error": problem}))
+
+
+def _scene(view: View[Any], question: Question) -> Data:
+    return view.scene() if question.since is None else patched(view.scene(), question.since)
 
 
 def _frames(view: View[Any], question: Question) -> Data:
@@ -114,7 +128,7 @@ def _export(view: View[Any], question: Question) -> Data:
 
 
 ANSWERS: dict[str, Callable[[View[Any], Question], Data]] = {
-    "scene": lambda view, _: view.scene(),
+    "scene": _scene,
     "frames": _frames,
     "card": lambda view, _: {"card": view.card()},
     "diagram": _diagram,

@@ -14,6 +14,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
@@ -31,6 +32,8 @@ _interpreter_seconds_left = 0.3
 _unregistered_helpers: list[Callable[..., Any]] = []
 _registering = threading.Lock()
 _this_thread = threading.local()
+compiling_elsewhere = threading.Event()
+"""Set while another process fills the cache, since compiling here too would gain nothing."""
 
 
 def helper(function: Callable[..., Result]) -> Callable[..., Result]:
@@ -60,6 +63,8 @@ def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
             return result
         began = time.perf_counter()
         dispatcher = _compile(function)
+        while compiling_elsewhere.is_set() and _is_due_in_cache(dispatcher):
+            time.sleep(0.02)
         result = dispatcher(*arguments, **keywords)
         _this_thread.compiled_for = seconds_compiling() + time.perf_counter() - began
         compiled = dispatcher
@@ -166,6 +171,11 @@ def _compile(function: Callable[..., Result]) -> Callable[..., Result]:
         return compiler(cache=True)
     except RuntimeError:  # Neither the install nor the user's cache folder can be written.
         return compiler()
+
+
+def _is_due_in_cache(dispatcher: Any) -> bool:
+    folder, name = dispatcher.stats.cache_path, dispatcher.py_func.__qualname__
+    return bool(folder) and not any(Path(folder).glob(f"*.{name}-*.nbc"))
 
 
 @functools.cache

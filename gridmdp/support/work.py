@@ -127,7 +127,7 @@ class History(Generic[State]):
                 # What every stride costs, such as copying, is no reason to keep them short.
                 self._overhead = min(self._overhead, now - began)
                 if stride == self._batch and now - began < BATCH_SECONDS + 2 * self._overhead:
-                    self._batch *= 2
+                    self._batch *= 4
                 if now > deadline and reached < step:
                     raise StillWorking(reached / step)
             return state

@@ -11,3 +11,13 @@ export function remembered(make) {
   const known = new WeakMap();
   return (key) => known.get(key) ?? known.set(key, make(key)).get(key);
 }
+
+/** The first of those at the least distance. @param {number[]} values @param {(value: number) => number} distanceOf */
+export function nearest(values, distanceOf) {
+  let [best, least] = [values.at(0), Infinity];
+  for (const value of values) {
+    const distance = distanceOf(value);
+    if (distance < least) [best, least] = [value, distance];
+  }
+  return best;
+}

@@ -19,6 +19,8 @@ const ARRAY_TYPES = {
 const wholeText = remembered(JSON.stringify);
 /** A painted policy can be megabytes, so it goes only where it is read. */
 const shortText = remembered((doc) => JSON.stringify({ ...doc, policy: undefined }));
+/** Options can hold a number for every state, and a stroke changes none of them. */
+const optionsText = remembered((options) => `"options":${JSON.stringify(options)}`);
 
 /**
  * The answer, which has `error` if Python refused. Throws if the server cannot be reached.
@@ -27,7 +29,7 @@ const shortText = remembered((doc) => JSON.stringify({ ...doc, policy: undefined
  * @returns {Promise<any>}
  */
 export async function ask({ host, state }, what, unwanted, details, shown = state.showing) {
-  const [{ document }, { pinned, ...showing }] = [state, shown];
+  const [{ document }, { pinned, options, ...showing }] = [state, shown];
   const large = Object.entries({ policy: document.policy, pinned });
   const patience = AbortSignal.timeout(PATIENCE_MS);
   const signal = unwanted ? AbortSignal.any([patience, unwanted]) : patience;
@@ -35,7 +37,8 @@ export async function ask({ host, state }, what, unwanted, details, shown = stat
   for (let { reads } = state.traits; ;) {
     const sends = (/** @type {string} */ part) => isWhole || reads.includes(part);
     const without = large.filter(([part, has]) => has && !sends(part)).map(([part]) => part);
-    const lines = [JSON.stringify({ ask: what, showing, without, ...details })];
+    const question = JSON.stringify({ showing, ask: what, without, ...details });
+    const lines = [question.replace('{"showing":{', () => `{"showing":{${optionsText(options)},`)];
     lines.push(sends("policy") ? wholeText(document) : shortText(document));
     if (pinned && sends("pinned")) lines.push(isWhole ? wholeText(pinned) : shortText(pinned));
     const reply = await host.ask(lines.join("\n"), signal);
@@ -81,11 +84,12 @@ export function lane(app, work) {
   let busy = false;
   let wanted = false;
   let [flight, began] = [new AbortController(), 0];
-  /** The request in flight is of an earlier drawing or view. */
-  request.outdate = () => {
+  /** The request in flight is of an earlier drawing or view. A useless one is hung up on at once. */
+  request.outdate = (isUseless = false) => {
     const outdated = flight;
     const hangUp = () => busy && flight === outdated && outdated.abort();
-    if (busy) setTimeout(hangUp, began + GRACE_MS - performance.now());
+    if (isUseless) hangUp();
+    else if (busy) setTimeout(hangUp, began + GRACE_MS - performance.now());
   };
   return request;
 

@@ -1,6 +1,7 @@
 /** Keeps the scene, the frames, the backup and the panel in step with the document. */
 
 import { createFrames } from "./frames.js";
+import { sceneAsker } from "./patches.js";
 import { strideOf } from "./player.js";
 import { ask, lane } from "./server.js";
 import { OWN_SWITCHES } from "./showing.js";
@@ -9,12 +10,16 @@ const PANEL_PAUSE_MS = 200;
 const NOTHING = { frame: null, card: null, panel: null };
 const OUTDATED = { sceneIsCurrent: false, panelIsCurrent: false, working: null, halted: false };
 
-/** What every answer depends on, apart from the documents. @param {Showing} showing */
-function questionOf(showing) {
-  const apart = [...OWN_SWITCHES, "step", "beat", "selected", "pinned", "earlier", "chart"];
-  apart.push("exercise");
-  return JSON.stringify(Object.entries(showing).filter(([key]) => !apart.includes(key)));
-}
+const APART = [...OWN_SWITCHES, "step", "beat", "selected", "chart", "exercise"];
+const DOCUMENTS = ["pinned", "earlier"];
+
+/** Whether anything has changed that every answer depends on. @param {Showing} old @param {Showing} showing */
+const isNewQuestion = (old, showing) =>
+  Object.keys({ ...old, ...showing })
+    .filter((key) => old[key] !== showing[key] && !APART.includes(key))
+    .some(
+      (key) => DOCUMENTS.includes(key) || JSON.stringify(old[key]) !== JSON.stringify(showing[key]),
+    );
 
 /** @param {App} app */
 export function startSession(app) {
@@ -23,8 +28,8 @@ export function startSession(app) {
   let revision = 0;
   let panelTimer = 0;
   let backwards = false;
-  const frames = createFrames(state);
-  let before = { document: state.document, showing: state.showing, question: "" };
+  const [frames, nextScene] = [createFrames(state), sceneAsker(app)];
+  let before = { document: state.document, showing: state.showing };
   /** The autosave of the document that the scene is of. */
   let sceneId = state.id;
   let panesId = "";
@@ -43,7 +48,7 @@ export function startSession(app) {
 
   const askScene = lane(app, async (unwanted) => {
     const [asked, { step, beat, view, selected }] = [revision, state.showing];
-    const scene = await ask(app, "scene", unwanted);
+    const scene = await nextScene(unwanted);
     const { frame, traits } = scene;
     const card = scene.card ?? frame?.card ?? null;
     const answered = { scene, frame, frameStep: step, card, traits, error: "" };
@@ -112,9 +117,11 @@ export function startSession(app) {
   }
 
   /** @param {Partial<App["state"]>} [cleared] */
-  function askAfresh(cleared) {
+  function askAfresh(cleared, isEdit = false) {
     revision++;
-    for (const asking of [askScene, askCard, askPanel, askFrames]) asking.outdate();
+    askScene.outdate();
+    // Work on the last drawing would only compete with the answer to this one.
+    for (const asking of [askCard, askPanel, askFrames]) asking.outdate(isEdit);
     frames.clear();
     update({ ...OUTDATED, ...cleared });
     askScene();
@@ -122,14 +129,12 @@ export function startSession(app) {
 
   function onChange() {
     const [{ document, showing, traits }, old] = [state, before];
-    before = { document, showing, question: questionOf(showing) };
+    before = { document, showing };
     const reselected = showing.selected !== old.showing.selected;
     if (showing.view !== old.showing.view)
       return askAfresh({ ...NOTHING, lastFrame: null, traits: app.host.setup.traits });
-    if (document !== old.document) return askAfresh(traits.keeps_stale ? {} : NOTHING);
-    const isNew =
-      before.question !== old.question ||
-      ["pinned", "earlier"].some((part) => showing[part] !== old.showing[part]);
+    if (document !== old.document) return askAfresh(traits.keeps_stale ? {} : NOTHING, true);
+    const isNew = isNewQuestion(old.showing, showing);
     if (isNew || (reselected && traits.follows_selection)) return askAfresh();
     const moved = (showing.step ?? Infinity) - (old.showing.step ?? Infinity);
     const stepped = Boolean(moved || showing.beat - old.showing.beat);
@@ -169,6 +174,7 @@ export function startSession(app) {
     if (state.sceneIsCurrent) panesId = state.id;
     if (isRearranged && state.showing.selected !== null) app.show({ selected: null, revealed: [] });
   });
+  askAfresh();
   watch(["document", "showing"], onChange);
   watch(["sceneIsCurrent", "dragging"], schedulePanel);
   watch(["playing", "panel", "speed", "byBeats"], showStep);

@@ -15,8 +15,6 @@ interface Host {
   /** Python's answer to a question, packed or not. It rejects if Python cannot be reached. */
   ask(body: string, signal: AbortSignal): Promise<ArrayBuffer | Fields>;
   setup: Setup;
-  /** The URL of Plotly's script. Without it, the canvas draws plainer charts itself. */
-  plotly?: string;
   /** Nothing can be edited but γ, which has these stops. `link` leads to where it can be. */
   readOnly?: { gammas: number[]; link?: string };
   /** Whether it sits in someone else's page, which keeps the wheel, and keys typed elsewhere. */
@@ -296,11 +294,8 @@ type Widget = { node: HTMLElement; refresh?: (block: Block) => void };
 /** Where a chart has put its plot, and a value of x. */
 type PlotArea = { box: Box; across(value: number): number };
 
-/** Draws a chart's figure, which is in Plotly's terms. `zoom` is of the type. */
-interface Plotter {
-  draw(chart: Block, width: number, height: number, zoom: number): Promise<PlotArea | undefined>;
-  discard?(): void;
-}
+/** From a chart's numbers to pixels. `zoom` is of the type. */
+type Scales = { across(x: number): number; up(y: number): number; zoom: number };
 
 /** What a number box takes. */
 interface NumberRule {

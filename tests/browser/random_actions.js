@@ -33,7 +33,7 @@ window.probe = {
   /** The control that is this share of the way through those that a pointer can reach. */
   control(within, share) {
     const { root, state } = this.app;
-    const kinds = "button, summary, input, select, .steps tr, .nsewdrag";
+    const kinds = "button, summary, input, select, .steps tr, .chart .drawing";
     const all = [...root.querySelectorAll(`${within} :is(${kinds}):not(:disabled)`)];
     const shown = all.filter((node) => node.checkVisibility());
     const node = shown[Math.floor(share * shown.length)];

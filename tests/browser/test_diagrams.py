@@ -90,7 +90,6 @@ def test_a_small_matrix_is_legible_for_one_action(app):
     app.choose("Matrix of", "Action W")
     app.wait("state.showing.options.predict.action === 'W'", panel=True)
     chart = app.page.locator(".chart")
-    expect(chart.locator("g.xtick")).to_have_count(12)
-    expect(chart.locator("g.ytick")).to_have_count(12)
-    number = chart.locator(".heatmap-label text", has_text=".8").first
+    expect(chart.locator(".tick")).to_have_count(2 * 12)
+    number = chart.locator(".cell", has_text=".8").first
     assert number.evaluate("text => parseFloat(getComputedStyle(text).fontSize)") >= 10

@@ -178,7 +178,7 @@ def test_one_agent_has_a_trail_and_a_table_and_truncation_is_counted(app):
 def test_the_matrix_is_linked_to_the_grid(app):
     app.example("Lost in the woods").view("Predict").click("Matrix T")
     app.sees("T: one row for each current state")
-    plot = app.page.locator(".chart .nsewdrag")
+    plot = app.page.locator(".chart .traces")
     box = plot.bounding_box()
     app.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + 0.75 * box["height"], delay=150)
     app.sees("Cell (1, 1) · river")

@@ -66,7 +66,7 @@ def test_from_the_dialog_to_a_disk_and_back_to_the_app(app, server, visit, from_
     assert lesson.wait("state.document.gamma === 0").values[2] == 0
     lesson.field("Discount γ").press("End")
     assert round(lesson.wait("state.document.gamma === 1").values[8], 4) == 1
-    lesson.root.locator(".plain-chart > svg").click()
+    lesson.root.locator(".chart .drawing").click()
     lesson.wait("state.showing.step > 0")
     expect(lesson.root.locator(".playhead")).to_be_visible()
 
@@ -131,7 +131,7 @@ def test_a_diagram_in_a_sandboxed_frame_where_storage_throws(browser):
         slide.get_by_role("button", name="Present").click()
         page.keyboard.press("ArrowRight")
         expect(slide.get_by_role("heading", name="T to the power 2")).to_be_visible()
-        cells = slide.locator(".plain-chart .cell").all_text_contents()
+        cells = slide.locator(".chart .cell").all_text_contents()
         matrix = gridmdp.chain(gridmdp.example("weather")).matrix.toarray()
         assert list(map(float, cells)) == pytest.approx((matrix @ matrix).ravel(), abs=5e-4)
         assert problems == []

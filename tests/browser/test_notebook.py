@@ -99,7 +99,7 @@ def test_two_widgets(lab):
     first, second = lab.canvases()
     assert page.locator("body > h2").evaluate(looks) == plain
     assert round(second.values[2], 2) == 0.85
-    expect(second.root.locator(".plain-chart path").first).to_be_attached()
+    expect(second.root.locator(".chart .traces path").first).to_be_attached()
 
     # Python follows the brush, and γ, of the one that was touched.
     lab.run("heard = []\nfirst.observe(lambda change: heard.append(change.new.gamma), 'world')")

@@ -24,7 +24,7 @@ def test_it_opens_solved_and_fits_without_scrolling(visit, width, height):
     for part in (app.grid, app.field("Wall"), app.field("Timeline"), app.field("Each bump")):
         expect(part).to_be_in_viewport(ratio=0.85)
     assert app.grid.bounding_box()["height"] > 0.6 * height
-    expect(app.page.locator(".chart .scatterlayer path").first).to_be_visible()
+    expect(app.page.locator(".chart .traces path").first).to_be_visible()
 
 
 @pytest.mark.every_browser

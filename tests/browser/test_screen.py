@@ -26,7 +26,6 @@ def test_a_first_visit_is_calm_and_its_invitation_can_be_followed(visit):
         len(controls := app.page.evaluate(CONTROLS)) <= 45
         and app.root.locator(".chart").count() == 0
     ), controls
-    assert not any("plotly.js" in url for url in app.requests)
     tries, box = app.root.locator(".try"), app.grid.bounding_box()
     tries.nth(0).click()
     app.drag((2, 8), (2, 10))

@@ -12,7 +12,7 @@ def test_the_gallery_every_view_and_a_download(app):
     for view in ("Policy", "Simulate", "Predict", "Learn"):
         app.view(view).wait(panel=True)
         assert not app.state("state.error")
-    expect(app.page.locator(".js-plotly-plot .main-svg").first).to_be_visible()
+    expect(app.page.locator(".chart .traces").first).to_be_visible()
     assert b'"S..#"' in app.export("World file")
     app.click("Share")
     expect(app.page.get_by_alt_text("QR code of the link")).to_be_visible()

@@ -97,3 +97,20 @@ def test_a_learners_loop_is_cached_until_its_rule_changes(tmp_path):
     rule = package / "learning" / "rules" / "q_learning.py"
     rule.write_text(rule.read_text("utf-8").replace("=step.reward", "=2 * step.reward"), "utf-8")
     assert learned() == (2, 2)
+
+
+def test_a_kernel_that_another_process_is_compiling_is_waited_for(tmp_path):
+    use = "from gridmdp.mdp import table; import numpy as np; from gridmdp.support import kernels;"
+    use += (
+        "kernels.allow_interpreting(0); {}; table.expected_rewards(np.arange(2), *np.ones((2, 1)))"
+    )
+    report = "; print(len(kernels._compile(table.expected_rewards.__wrapped__).stats.cache_hits))"
+    waiter = use.format("kernels.compiling_elsewhere.set(); print(flush=True)") + report
+    how = {"env": os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", waiter], **how) as waiting:
+        try:
+            waiting.stdout.readline()
+            subprocess.run([sys.executable, "-c", use.format("pass")], **how, check=True)
+            assert waiting.communicate(timeout=60)[0].strip() == b"1"
+        finally:
+            waiting.kill()

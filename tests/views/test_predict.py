@@ -33,7 +33,7 @@ def test_only_the_impossible_is_blank_and_only_the_certain_is_1():
 
 def test_a_large_matrix_leaves_its_labels_to_the_room_there_is():
     heat, layout = matrix(document_of(gridmdp.fit_chain([f"<b>{n}" for n in range(40)])))
-    assert "text" not in heat and layout["xaxis"]["labelalias"]["39"] == "&lt;b&gt;39"
+    assert "text" not in heat and layout["xaxis"]["labelalias"]["39"] == "<b>39"
 
 
 def test_one_actions_matrix():

@@ -4,7 +4,6 @@ import json
 import random
 
 import numpy as np
-import plotly.graph_objects as go
 import pytest
 
 import gridmdp
@@ -81,7 +80,10 @@ def test_every_view_answers_on_every_kind_of_problem(source, showing):
     assert ask("frames", doc, details={"count": 2}, **showing, step=1)["frames"]
     for block in ask("panel", doc, document("forest"), **showing)["blocks"]:
         if block["kind"] == "chart":
-            assert go.Figure(block["figure"]).data
+            assert block["figure"]["data"]
+            for trace in block["figure"]["data"]:
+                assert trace["type"] in ("scatter", "histogram", "heatmap")
+                assert trace["type"] != "scatter" or len(trace["x"]) == len(trace["y"])
     assert bytes(ask("export", doc, details={"name": "svg"}, **showing)["contents"]).startswith(
         b"<svg"
     )

@@ -54,8 +54,8 @@ async def _read_body(request: Request) -> bytes:
 
 
 async def _unless_hung_up(request: Request, message: bytes) -> Response:
-    slow = hash(message) in _unfinished
-    working = asyncio.ensure_future(in_lane(lambda: _respond(message), len(message), slow))
+    size, slow = answers.likely_outcomes(message), hash(message) in _unfinished
+    working = asyncio.ensure_future(in_lane(lambda: _respond(message), size, slow))
     hanging_up = asyncio.ensure_future(request.receive())
     await asyncio.wait([working, hanging_up], return_when=asyncio.FIRST_COMPLETED)
     hanging_up.cancel()

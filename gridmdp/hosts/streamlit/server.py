@@ -4,7 +4,6 @@ import gc
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -41,9 +40,6 @@ def server_parts(
         for path in folder.rglob("*")
         if path.suffix in MEDIA_TYPES
     }
-    plotly = find_spec("plotly")
-    assert plotly and plotly.origin
-    files["plotly.js"] = Path(plotly.origin).parent / "package_data" / "plotly.min.js"
 
     async def send_file(request: Request) -> Response:
         name = request.path_params["name"]

@@ -50,8 +50,10 @@ def value_chart(plot: Curves) -> Data:
     traces[0]["opacity"] = 0.35
     for number, (name, x, y, _) in enumerate(vectors):
         traces.append(
-            charts.line(x, y, charts.plain(name)) | {"mode": "lines", "hoverinfo": "skip"}
+            charts.line(x, y, name[: charts.LONGEST_NAME]) | {"mode": "lines", "silent": True}
         )
         styles.append({"color": charts.COLOURS[number % len(charts.COLOURS)], "width": 1.5})
     traces = [trace | {"line": style} for trace, style in zip(traces, styles, strict=True)]
-    return charts.chart(plot.title, traces, charts.plain(plot.x_label), {"height": 230}, live=True)
+    return charts.chart(
+        plot.title, traces, plot.x_label[: charts.LONGEST_NAME], {"height": 230}, live=True
+    )

@@ -1,11 +1,14 @@
 """The given values and arrows on the board, with the wrong ones outlined."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from gridmdp.mdp.labels import cell_name
+from gridmdp.mdp.model import MDP
 from gridmdp.mdp.states import Finding
 from gridmdp.render.scene import Data, Frame, Scale, final_arrows, value_scale
 from gridmdp.solver.solution import Solution
@@ -40,6 +43,22 @@ class Given(NamedTuple):
     """Whether it takes an action that has since been removed."""
 
 
+@lru_cache(2)
+def _cell_names(shape: tuple[int, int]) -> NDArray[np.object_]:
+    return np.array([cell_name("rows", shape, cell) for cell in np.ndindex(shape)], object)
+
+
+def _names_of(mdp: MDP) -> "pd.Index[str]":
+    """Naming every cell anew would be the slowest part of a stroke."""
+    states = mdp.states
+    names = np.empty(len(states), object)
+    is_cell = (states.positions >= 0) & (states.noun == "cell") & (not states.has_layers)
+    if states.shape and is_cell.any():
+        names[is_cell] = _cell_names(states.shape)[states.positions[is_cell]]
+    names[~is_cell] = [mdp.state_name(state) for state in np.flatnonzero(~is_cell).tolist()]
+    return pd.Index(names, object)
+
+
 class CheckView(View[CheckOptions]):
     def traits(self) -> Traits:
         return Traits(reading(self.showing.follow))
@@ -55,16 +74,21 @@ class CheckView(View[CheckOptions]):
 
     @cached_property
     def given(self) -> Given:
+        """Each list ends with a blank, for the states that were not named."""
         mdp, values, policy = self.mdp, self.options.values or {}, self.options.policy or {}
-        names = [mdp.state_name(state) for state in range(mdp.n_states)]
-        numbers = [values.get(name, "undefined") for name in names]
-        choices = [policy.get(name, {}) for name in names]
+        names, actions = _names_of(mdp), set(mdp.actions)
+        valued, chosen = (
+            pd.Index(list(own), object).get_indexer(names) for own in (values, policy)
+        )
+        numbers = [np.nan if number == "undefined" else number for number in values.values()]
+        choices = [*policy.values(), {}]
+        chances = [[choice.get(action, 0.0) for choice in choices] for action in mdp.actions]
         return Given(
-            np.array([np.nan if number == "undefined" else float(number) for number in numbers]),
-            np.array([name in values for name in names]) & ~mdp.terminal,
-            np.array([[choice.get(action, 0.0) for action in mdp.actions] for choice in choices]),
-            np.array([bool(choice) for choice in choices]) & ~mdp.terminal,
-            np.array([not choice.keys() <= set(mdp.actions) for choice in choices]),
+            np.array([*numbers, np.nan], np.float64)[valued],
+            (valued >= 0) & ~mdp.terminal,
+            np.array(chances).T[chosen],
+            np.array([bool(choice) for choice in choices])[chosen] & ~mdp.terminal,
+            np.array([not actions.issuperset(choice) for choice in choices])[chosen],
         )
 
     @cached_property

@@ -27,27 +27,19 @@ def matrix_chart(board: Board, matrix: Floats, title: str, selected: int | None)
     heat = {
         "type": "heatmap",
         "z": [charts.numbers(row) for row in matrix.round(6).tolist()],
-        "zmin": 0,
-        "zmax": 1,
-        "showscale": False,
         "colorscale": list(zip((0, 0.02, 0.3, 1), PURPLES, strict=True)),
-        "customdata": [list(map(charts.plain, names))] * n_states,
-        "hovertemplate": "to %{customdata}: %{z:.3g}<extra></extra>",
-        "hoverongaps": False,
+        "names": [name[: charts.LONGEST_NAME] for name in names],
     }
-    labels = [charts.plain(shortened(name, LONGEST_LABEL)) for name in names]
-    axis: Data = {"showgrid": False, "ticks": "", "ticklabelstandoff": 3, "automargin": True}
+    labels = [shortened(name, LONGEST_LABEL) for name in names]
+    axis: Data = {}
     if n_states <= MOST_WRITTEN_STATES:
-        # Plotly sizes the numbers to their cells, however large the chart is shown.
         roomy = n_states <= MOST_ROOMY_STATES
-        text = [[_written(chance, roomy) for chance in row] for row in matrix.tolist()]
-        heat |= {"text": text, "texttemplate": "%{text}", "xgap": 1, "ygap": 1}
+        heat["text"] = [[_written(chance, roomy) for chance in row] for row in matrix.tolist()]
         axis |= {"tickvals": list(range(n_states)), "ticktext": labels}
     else:
-        # Plotly labels as many states as there is room for.
+        # As many states are labelled as there is room for.
         axis |= {"labelalias": {str(state): label for state, label in enumerate(labels)}}
-    layout: Data = {"height": min(70 + 44 * n_states, 340), "hovermode": "closest"}
-    layout |= {"xaxis": axis | {"autotickangles": [0, -90]}}
+    layout: Data = {"height": min(70 + 44 * n_states, 340), "xaxis": axis}
     layout |= {"yaxis": axis | {"autorange": "reversed"}}
     if (row := board.state_at(selected)) is not None:
         outline = {"type": "rect", "line": {"color": charts.ORANGE, "width": 1.5}}

@@ -105,11 +105,10 @@ class SimulateView(AgentView[SimulateOptions]):
 def _histogram(sample: Episodes, exact: float) -> Data:
     bars, cut = [], sample.truncated
     for name, runs, colour in (("ended", ~cut, charts.BLUE), ("truncated", cut, charts.GREY)):
-        bar = {"type": "histogram", "nbinsx": 30, "bingroup": "returns", "name": name}
+        bar = {"type": "histogram", "bins": 30, "name": name}
         if runs.any():
             returns = charts.numbers(sample.returns[runs])
             bars.append(bar | {"x": returns, "marker": {"color": colour}})
     layout = charts.rule("x", exact, f"exact {readable(exact)}")
-    layout |= {"barmode": "stack", "bargap": 0.05}
     title = f"Returns of {counted(len(sample.returns), 'run')}"
     return charts.chart(title, bars, "discounted return", layout)

@@ -125,12 +125,11 @@ class TippingView(PlannerView[SolveOptions]):
 
     def _chart(self, survey: Survey, ticks: list[float]) -> Data:
         x, y = list(survey.curve), list(survey.curve.values())
-        curve = charts.line(x, y, "start") | {"hoverinfo": "skip"}
-        dots: Data = {"type": "scatter", "mode": "markers", "showlegend": False}
+        curve = charts.line(x, y, "start") | {"silent": True}
+        dots: Data = {"type": "scatter", "mode": "markers"}
         dots |= {"x": ticks, "y": charts.numbers(np.interp(ticks, x, y))}
         dots["marker"] = {"color": charts.ORANGE, "size": 6}
-        dots["hovertemplate"] = "%{x:.6f}<extra></extra>"
-        layout = {"hovermode": "closest", "xaxis": {"range": self.span}}
+        layout = {"xaxis": {"range": self.span}}
         picks = {"key": self.control.path("threshold"), "resets": {"step": None}}
         return charts.chart("Value of the start", [curve, dots], self.symbol, layout, picks=picks)
 

@@ -1,9 +1,8 @@
 /** A chart that Python describes, with its playhead. */
 
+import { plotter } from "../charts/plotter.js";
 import { box, element, iconButton, setText } from "../dom.js";
 import { seek } from "../player.js";
-import { plainPlotter } from "./plain_plotter.js";
-import { plotlyPlotter } from "./plotly_plotter.js";
 
 const USUAL_TYPE = 14;
 
@@ -11,13 +10,10 @@ const USUAL_TYPE = 14;
 export function chartWidget(app, block, apply) {
   const { state } = app;
   let drawn = "";
-  /** @type {boolean | undefined} */
-  let dark;
   /** @type {PlotArea | undefined} */
   let area;
-  const plot = element("div", { role: "img" });
-  const { plotly } = app.host;
-  const plotter = plotly ? plotlyPlotter(app, plot, pick, plotly) : plainPlotter(plot, pick);
+  const plot = box("figure");
+  const plotted = plotter(plot, pick, () => ((drawn = ""), draw()));
   const [title, playhead] = [element("h3"), box("playhead")];
   const [sign, words] = block.isStaged
     ? ["shrink", "Put the chart back"]
@@ -52,32 +48,27 @@ export function chartWidget(app, block, apply) {
     else if (block.follows) seek(app, Math.round(point.x));
   }
 
-  async function draw() {
+  function draw() {
     const [width, height] = [frame.clientWidth, frame.clientHeight];
-    const wanted = JSON.stringify([block.figure, state.dark, width, height]);
+    const wanted = JSON.stringify([block.figure, block.title, width, height]);
     if (!width || wanted === drawn) return;
     drawn = wanted;
     const zoom = parseFloat(getComputedStyle(frame).fontSize) / USUAL_TYPE;
-    area = await plotter.draw(block, width, height, zoom);
-    if (!area) drawn = ""; // So that it is tried again.
+    area = plotted(block, width, height, zoom);
     movePlayhead();
   }
 
   const resizing = new ResizeObserver(draw);
   resizing.observe(frame);
   node.addEventListener("step", movePlayhead);
-  node.addEventListener("discard", () => {
-    resizing.disconnect();
-    plotter.discard?.();
-  });
+  node.addEventListener("discard", () => resizing.disconnect());
   playhead.hidden = true;
   return {
     node,
     refresh(latest) {
-      if (latest.figure === block.figure && dark === state.dark) return;
-      [block, dark] = [latest, state.dark];
+      if (latest.figure === block.figure && title.textContent) return;
+      block = latest;
       setText(title, block.title);
-      plot.setAttribute("aria-label", `Chart: ${block.title}`);
       frame.style.setProperty("--height", `${block.figure.layout.height / USUAL_TYPE}em`);
       if (drawn) draw();
     },

@@ -9,7 +9,7 @@ export function statusLine(app) {
   const finding = element("span", { class: "finding", role: "status" });
   const more = button("", () => app.update({ finding: state.finding + 1 }), { class: "link" });
   const caption = span("", "caption");
-  const legend = box("colour-key faint"); // Plotly has the class "legend".
+  const legend = box("colour-key faint");
 
   app.watch(["scene", "finding", "error", "frame", "showing"], () => {
     const { findings } = state;

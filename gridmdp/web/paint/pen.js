@@ -6,6 +6,9 @@ export const FONT = '"Source Sans", "Source Sans Pro", system-ui, sans-serif';
 const THINNEST = 0.8;
 const LARGEST_STAMP = 33;
 const MOST_KEPT = 600;
+const LONGEST_MEASURED = 400;
+/** In pixels: for smoothing, and for snapping to the screen's own. */
+const FRINGE = 3;
 
 /** @type {Map<string, any>} */
 const kept = new Map();
@@ -43,6 +46,30 @@ export function overlap(one, other) {
   const along = (/** @type {number} */ n) =>
     Math.max(Math.min(one[n + 2], other[n + 2]) - Math.max(one[n], other[n]), 0);
   return along(0) * along(1);
+}
+
+/** How far a path goes from its origin, or Infinity unless its points are plain to read. @param {string} path @returns {number} */
+const radiusOf = (path) =>
+  path.length > LONGEST_MEASURED || /[^MLCQZ\d\s,.-]/.test(path)
+    ? Infinity
+    : keep(
+        `radius ${path}`,
+        () => Math.SQRT2 * Math.max(0, ...(path.match(/\d*\.?\d+/g) ?? []).map(Number)),
+      );
+
+/** In pixels: nothing that a pen draws of these marks is further than this from their spot. @param {Mark[]} marks @param {number} cell @param {Fields} [own] */
+export function reachOf(marks, cell, own) {
+  let reach = 0;
+  for (const plain of marks) {
+    const mark = own ? { ...plain, ...own } : plain;
+    const { path, text = "", size = 1, x = 0, y = 0, width = 0, thickest = Infinity } = mark;
+    if (!isDrawnAt(mark, cell)) continue;
+    const span = path === look.glyphs.square ? 1 : size;
+    const radius = path ? span * radiusOf(path) : textSize(mark, text) * (1 + 0.6 * text.length);
+    const far = (Math.max(Math.abs(x), Math.abs(y)) + radius) * cell;
+    reach = Math.max(reach, far + Math.min(width * cell, thickest));
+  }
+  return (Number.isNaN(reach) ? Infinity : reach) + FRINGE;
 }
 
 /** A pen from a way to draw one mark. @param {(mark: Mark, at: Point, cell: number) => void} draw @returns {Pen} */

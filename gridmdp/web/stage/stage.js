@@ -12,6 +12,7 @@ import { groundOf } from "../paint/ground.js";
 import { paintLattice, spotOf } from "../paint/lattice.js";
 import { paintAgents, paintDiagram, shadesOf } from "../paint/painter.js";
 import { freshPen } from "../paint/pen.js";
+import { retained } from "../paint/retained.js";
 import { boardOf, sheetOf } from "../paint/sheet.js";
 import { speedOf } from "../player.js";
 import { look } from "../setup.js";
@@ -34,8 +35,9 @@ function pictureOf(scene, frame, shown) {
 export function stage(app) {
   const { state, watch, camera } = app;
   const layers = [1, 2, 3].map(() => element("canvas", { "aria-hidden": true }));
-  const [heatLayer, terrainLayer, overlayLayer] = layers;
-  const ground = element("canvas");
+  const [heatLayer, , overlayLayer] = layers;
+  const [ground, spare] = [element("canvas"), element("canvas")];
+  const [terrain, marks] = layers.slice(1).map((layer) => retained(layer, spare));
   const id = `gm-${newId()}`;
   const description = element("div", { id, class: "unseen", "aria-live": "polite" });
   const aria = { role: "application", "aria-label": "Grid", "aria-describedby": id };
@@ -68,7 +70,8 @@ export function stage(app) {
     drawnTerrain = "";
     draw();
   }).observe(board);
-  document.fonts.addEventListener("loadingdone", redrawAll, app.untilClosed);
+  const takeFonts = () => (terrain.forget(), marks.forget(), redrawAll());
+  document.fonts.addEventListener("loadingdone", takeFonts, app.untilClosed);
   watch(["scene", "frame", "showing"], takeFrame);
   watch(["document", "dark", "finding"], redrawAll);
   watch(["card", "cardAction", "outline", "openPortal", "heldPanes"], redraw);
@@ -130,12 +133,19 @@ export function stage(app) {
     if (time < 1) redraw();
 
     const world = state.paintable && worldOnShow();
-    const { panes } = state;
-    const layout = world && sheetOf(layoutOf(world), panes, overlay?.board.variants);
+    const layout = world && sheetOf(layoutOf(world), state.panes, overlay?.board.variants);
     if (layout !== drawnLayout) [drawnLayout, drawnTerrain] = [layout, ""];
     const shown = fits(layout) ? overlay : null;
     const surface = layout ? drawGrid(layout, shown, share) : drawStates(shown);
-    if (!surface) return;
+    if (surface) drawOver(surface, layout, shown, share);
+    marks.paint(view, state.theme);
+    const detail = { current: state.sceneIsCurrent };
+    if (surface) board.dispatchEvent(new CustomEvent("drawn", { bubbles: true, detail }));
+  }
+
+  /** What goes over a board of any kind. @param {Surface} surface @param {Layout | null} layout @param {Picture | null} shown @param {number} share */
+  function drawOver(surface, layout, shown, share) {
+    const { panes } = state;
     drawOutlines(state, surface, layout, shown?.frame);
     if (layout) paintAxes(surface, layout, state.showing, panes && (shown?.board.panes ?? panes));
     if (layout && shown) {
@@ -143,8 +153,6 @@ export function stage(app) {
       const callouts = paintCallouts(surface, layout, shown, [...outcomes.keys()]);
       drawOutcomes(state, surface, outcomes, callouts);
     } else if (shown) paintAgents(surface, shown, gliding(surface, share, Infinity));
-    const detail = { current: state.sceneIsCurrent };
-    board.dispatchEvent(new CustomEvent("drawn", { bubbles: true, detail }));
   }
 
   /** An earlier one, if the frame is from before an edit. A stroke brings back the document. */
@@ -163,21 +171,13 @@ export function stage(app) {
     };
   }
 
-  /** @param {HTMLCanvasElement} canvas @param {Surface["centre"]} centre @param {Layout} [layout] @returns {Surface} */
-  function surfaceOf(canvas, centre, layout) {
+  /** @param {Pen} pen @param {Surface["centre"]} centre @param {Layout} [layout] @returns {Surface} */
+  function surfaceOf(pen, centre, layout) {
     const [{ theme }, { x, y, scale: size }] = [state, camera];
     const places = (stride = 1) => (layout ? camera.visiblePlaces(layout, stride) : []);
     /** @type {Box} */
     const room = [0, 0, view.width, view.height];
-    return {
-      pen: freshPen(canvas, view, theme),
-      size,
-      origin: { x, y },
-      room,
-      centre,
-      places,
-      theme,
-    };
+    return { pen, size, origin: { x, y }, room, centre, places, theme };
   }
 
   /** Whether the newest scene is of a board like the one on show. @param {Layout | null} layout */
@@ -193,7 +193,7 @@ export function stage(app) {
     camera.frameBoard(view, { width: columns, height: rows, largest: LARGEST_CELL }, gutter);
     if (gutter !== before) drawnTerrain = "";
     const centre = (/** @type {number} */ at) => camera.toScreen(middleOf(cellOf(layout, at)));
-    let surface = surfaceOf(heatLayer, centre, layout);
+    let surface = surfaceOf(freshPen(heatLayer, view, state.theme), centre, layout);
     const spot = gliding(surface, share, LONGEST_GLIDE_CELLS);
     if (ground.width !== columns || ground.height !== rows)
       Object.assign(ground, { width: columns, height: rows });
@@ -203,10 +203,12 @@ export function stage(app) {
     context.drawImage(ground, camera.x, camera.y, columns * camera.scale, rows * camera.scale);
     for (const name of look.layers) {
       if (name !== "terrain") LAYERS[name](surface, layout, picture);
-      else surface = { ...surfaceOf(overlayLayer, centre, layout), spot };
+      else surface = { ...surfaceOf(marks.pen, centre, layout), spot };
     }
-    if (drawnTerrain !== terrainKey(picture))
-      LAYERS.terrain(surfaceOf(terrainLayer, centre, layout), layout, picture);
+    if (drawnTerrain !== terrainKey(picture)) {
+      LAYERS.terrain(surfaceOf(terrain.pen, centre, layout), layout, picture);
+      terrain.paint(view, state.theme);
+    }
     drawnTerrain = terrainKey(picture);
     return surface;
   }
@@ -218,7 +220,9 @@ export function stage(app) {
     if (drawn) camera.frameBoard(view, { ...drawn, largest: LARGEST_DIAGRAM_SCALE });
     const centre = (/** @type {number} */ place) =>
       camera.toScreen(lattice ? spotOf(lattice, place) : (diagram?.nodes[place] ?? { x: 0, y: 0 }));
-    const [, , surface] = layers.map((layer) => surfaceOf(layer, centre));
+    const surface = surfaceOf(marks.pen, centre);
+    freshPen(heatLayer, view, state.theme);
+    terrain.paint(view, state.theme);
     drawnTerrain = "";
     if (diagram) paintDiagram(surface, diagram, picture, state.card?.place, state.cardAction);
     if (lattice) paintLattice(surface, lattice, picture);

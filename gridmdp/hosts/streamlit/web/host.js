@@ -35,7 +35,6 @@ async function start(component) {
   await styled;
   const app = await createApp(component.parentElement, {
     setup,
-    plotly: served("plotly.js"),
     storage: "gridmdp",
     async ask(body, signal) {
       const response = await fetch(served("ask"), { method: "POST", body, signal });
@@ -51,6 +50,12 @@ async function start(component) {
   // On a tablet the grid needs the room, so the sidebar starts closed.
   if (innerWidth < NARROW && innerWidth >= SELF_CLOSING)
     click("[data-testid=stSidebarCollapseButton] button");
+  // With `:has` on the body, every stroke would have the whole page styled again.
+  app.watch(["presenting", "sidebar"], () => {
+    const { presenting, sidebar } = app.state;
+    document.body.classList.toggle("gm-headless", presenting);
+    document.body.classList.toggle("gm-alone", presenting && !sidebar);
+  });
   sendTextAtPauses();
   return { app, hear: linkSidebar(app, component) };
 }

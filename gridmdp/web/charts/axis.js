@@ -1,10 +1,6 @@
-/** An axis of a plain chart: its range, its ticks and their labels. */
+/** An axis of a chart: its range, its ticks and their labels. */
 
 const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹";
-
-/** Python has escaped a label for Plotly. @param {string} text */
-export const unescaped = (text) =>
-  text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
 
 /** The round step that cuts a span into at most so many parts. @param {number} span @param {number} most */
 export function roundStep(span, most) {
@@ -13,11 +9,14 @@ export function roundStep(span, most) {
 }
 
 /** @param {number} value */
-function written(value) {
+export function written(value, digits = 6) {
   const size = Math.abs(value);
   const notation =
     size >= 1e15 || (size && size < 1e-4) ? "scientific" : size >= 1e4 ? "compact" : "standard";
-  return value.toLocaleString("en", { notation, maximumSignificantDigits: 6 }).replaceAll("-", "−");
+  return value
+    .toLocaleString("en", { notation, maximumSignificantDigits: digits })
+    .replaceAll("-", "−")
+    .replace("E", "e");
 }
 
 /** @param {number} exponent */
@@ -26,7 +25,14 @@ function power(exponent) {
   return exponent === 0 || exponent === 1 ? String(10 ** exponent) : `10${digits.join("")}`;
 }
 
-/** @param {Fields} given Plotly's description. @param {number[]} values All that must fit. @param {number} most Ticks. @param {number} [padding] A share of the span. */
+/** Ticks at 1, 2 and 5, for a logarithmic axis too short for two powers. @param {number} low @param {number} high @returns {[number, string][]} */
+const withinDecades = (low, high) =>
+  [1, 2, 5, 10, 20, 50]
+    .map((times) => times * 10 ** Math.floor(low))
+    .filter((at) => Math.log10(at) >= low && Math.log10(at) <= high)
+    .map((at) => [at, written(at)]);
+
+/** @param {Fields} given @param {number[]} values All that must fit. @param {number} most Ticks. @param {number} [padding] A share of the span. */
 export function axisOf(given, values, most, padding = 0) {
   const isLog = given.type === "log";
   const scaled = isLog ? Math.log10 : Number;
@@ -39,7 +45,8 @@ export function axisOf(given, values, most, padding = 0) {
   const spare = high > low ? padding * (high - low) : Math.max(Math.abs(low), 1) / 2;
   [low, high] = given.range?.[1] > given.range?.[0] ? given.range : [low - spare, high + spare];
 
-  const isWhole = isLog || given.labelalias || (!padding && known.every(Number.isInteger));
+  const isWhole =
+    isLog || given.labelalias || given.whole || (!padding && known.every(Number.isInteger));
   const step = Math.max(roundStep(high - low, most), isWhole ? 1 : 0);
   const first = Math.ceil(low / step);
   const count = Math.floor(high / step + 1e-9) - first + 1;
@@ -47,11 +54,12 @@ export function axisOf(given, values, most, padding = 0) {
   const ticks = given.tickvals
     ? given.tickvals.map((/** @type {number} */ at, /** @type {number} */ n) => [
         at,
-        unescaped(given.ticktext[n]),
+        given.ticktext[n],
       ])
     : Array.from({ length: count }, (_, n) => (first + n) * step + 0).map((at) =>
-        isLog ? [10 ** at, power(at)] : [at, unescaped(given.labelalias?.[at] ?? written(at))],
+        isLog ? [10 ** at, power(at)] : [at, given.labelalias?.[at] ?? written(at)],
       );
+  if (isLog && count < 2) ticks.splice(0, count, ...withinDecades(low, high));
   if (given.autorange === "reversed") [low, high] = [high, low];
   return {
     ticks,
