@@ -9,8 +9,8 @@ from typing import Literal, get_args
 import numpy as np
 
 from gridmdp.hidden.plan import Plan
-from gridmdp.mdp.bellman import TIE
 from gridmdp.mdp.model import MDP
+from gridmdp.mdp.ties import TIE
 from gridmdp.solver.solution import Solution, solve
 from gridmdp.support.arrays import Floats, Ints, Mask
 from gridmdp.support.errors import InputError, quoted, suggestion

@@ -3,10 +3,8 @@
 import numpy as np
 
 from gridmdp.mdp.model import MDP
+from gridmdp.mdp.ties import UNDEFINED, best_in_each_row, greedy_rows
 from gridmdp.support.arrays import Floats, Ints, Mask
-
-# Two action values tie when they differ by less than this share of the terms that make them up.
-TIE = 2.0**-42
 
 
 def lookahead(mdp: MDP, values: Floats) -> Floats:
@@ -24,17 +22,13 @@ def best_value(mdp: MDP, q: Floats) -> Floats:
 
 def greedy(mdp: MDP, values: Floats) -> Mask:
     """All the best actions of each state, looking one step ahead."""
-    ahead = mdp.matrix @ np.where(np.isfinite(values), np.abs(values), 0.0)
-    size = np.abs(mdp.expected_reward) + mdp.gamma * ahead.reshape(mdp.available.shape)
-    return ties(lookahead(mdp, values), size) & mdp.available
+    return mdp.by_action(greedy_rows(mdp.table, mdp.gamma, values)[0])
 
 
 def ties(q: Floats, size: Floats) -> Mask:
-    """The entries of each row that are highest to within rounding. Undefined ranks above -inf."""
-    q = np.where(np.isnan(q), np.finfo(np.float64).min, q)
-    top = highest(q)[:, None]
-    top_size = highest(np.where(q == top, size, 0.0))[:, None]
-    return q >= top - TIE * np.maximum(size, top_size)
+    """The entries of each row that are highest to within rounding, given their terms' size."""
+    q = np.where(np.isnan(q), UNDEFINED, q)
+    return best_in_each_row(*(np.ascontiguousarray(part, np.float64) for part in (q, size)))
 
 
 def highest(q: Floats) -> Floats:

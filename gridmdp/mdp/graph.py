@@ -4,13 +4,22 @@ Maximal end components and almost-sure reachability are as in Baier & Katoen, Pr
 Checking (2008), section 10.6.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from gridmdp.mdp.table import Table, sparse_rows
-from gridmdp.support.arrays import Floats, Ints, Mask
+from gridmdp.mdp.table import Table, span, sparse_rows
+from gridmdp.support.arrays import Ints, Mask
 from gridmdp.support.attention import checkpoint
-from gridmdp.support.kernels import kernel
+from gridmdp.support.kernels import kernel, signed, unsigned
+
+
+class Links(NamedTuple):
+    """Each state's neighbours, as lists laid end to end."""
+
+    first: Ints
+    neighbours: Ints
 
 
 def distances_to(table: Table, rows: Mask, goals: Mask) -> Ints:
@@ -67,66 +76,85 @@ def head_for(table: Table, rows: Mask, arrivals: Mask, policy: Ints) -> None:
     Each such row may bring the agent a step closer (an attractor strategy), so none walks into a
     wall for ever.
     """
-    rows = rows & np.repeat(policy < 0, np.diff(table.state_start))
-    arrivals = arrivals & rows
-    if arrivals.any():
-        distance = distances_to(table, rows, table.states_of(arrivals))
-        progress = table.best_rows(_progress(table, rows, arrivals, distance))
-        np.copyto(policy, progress, where=progress >= 0)
+    if (arrivals := arrivals & rows).any():
+        rows, arrived = _still_to_choose(table, rows, arrivals, policy)
+        if arrived.any():
+            _step_closer(table, rows, arrivals, distances_to(table, rows, arrived), policy)
 
 
 def head_for_exits(table: Table, rows: Mask, policy: Ints) -> None:
     """`head_for` an exit that pays, or failing that any exit."""
-    exits = table.rows_into(table.terminal())
-    head_for(table, rows, exits & (table.reward > 0), policy)
-    head_for(table, rows, exits, policy)
+    terminal = table.terminal()
+    if terminal.any():
+        exits = table.rows_into(terminal)
+        head_for(table, rows, exits & (table.reward > 0), policy)
+        if ((policy < 0) & ~terminal).any():
+            head_for(table, rows, exits, policy)
+
+
+def predecessors(table: Table, rows: Mask) -> Links:
+    """For each state, the other states that can step to it by these rows."""
+    return reverse(Links(*_successors(table, np.flatnonzero(rows))))[0]
+
+
+def reverse(links: Links) -> tuple[Links, Ints]:
+    """The same links the other way round, and where each of them was in the old lists."""
+    first, neighbours, origins = _reverse(*links)
+    return Links(first, neighbours), origins
 
 
 @kernel
-def predecessors(table: Table, rows: Mask) -> tuple[Ints, Ints]:
-    """For each state, the other states that can step to it: (where each list starts, lists)."""
+def _successors(table: Table, rows: Ints) -> tuple[Ints, Ints]:
     state_start, row_start, target = table[:3]
     n_states = len(state_start) - 1
-    # Successors are listed first, without repeats, so that fewer edges need reversing.
-    successors = np.empty(len(target), np.uint32)
-    successor_start, first = np.zeros(n_states + 1, np.uint32), np.zeros(n_states + 1, np.uint32)
+    first, successors = np.zeros(n_states + 1, np.uint32), np.empty(len(target) + 1, np.uint32)
     listed_by = np.full(n_states, -1, np.int32)
-    size = 0
+    size = at = 0
     for state in range(n_states):
         listed_by[state] = state
-        for row in range(state_start[state], state_start[state + 1]):
-            if rows[row]:
-                for outcome in range(row_start[row], row_start[row + 1]):
-                    successor = target[outcome]
-                    if listed_by[successor] != state:
-                        successors[size], listed_by[successor] = successor, state
-                        first[successor] += 1
-                        size += 1
-        successor_start[state + 1] = size
-    for state in range(n_states):
-        first[state + 1] += first[state]
-    sources = np.empty(size, np.uint32)
-    for state in range(n_states):
-        for successor in successors[successor_start[state] : successor_start[state + 1]]:
-            first[successor] -= 1
-            sources[first[successor]] = state
-    return first, sources
+        while at < len(rows) and rows[unsigned(at)] < state_start[state + 1]:
+            row, at = unsigned(rows[unsigned(at)]), at + 1
+            for outcome in span(row_start, row):
+                successors[unsigned(size)] = successor = target[outcome]
+                size += 0 if listed_by[successor] == state else 1
+                listed_by[successor] = state
+        first[state + 1] = size
+    return first, successors[:size]
+
+
+@kernel
+def _reverse(start: Ints, ends: Ints) -> tuple[Ints, Ints, Ints]:
+    first, one = np.zeros(len(start), np.uint32), unsigned(1)
+    for end in ends:
+        first[end] += 1
+    total = 0
+    for state in range(len(first)):
+        total += signed(first[state])
+        first[state] = total
+    sources, origins = np.empty(len(ends), np.uint32), np.empty(len(ends), np.uint32)
+    for state in range(unsigned(len(start) - 1)):
+        for link in span(start, state):
+            first[ends[link]] = place = first[ends[link]] - one
+            sources[place], origins[place] = state, link
+    return first, sources, origins
 
 
 @kernel
 def _breadth_first(first: Ints, neighbours: Ints, seeds: Mask) -> Ints:
     distance = np.full(len(seeds), -1, np.int32)
-    queue = np.empty(len(seeds), np.uint32)
+    queue = np.empty(len(seeds) + 1, np.uint32)
     head = tail = 0
     for seed in range(len(seeds)):
         if seeds[seed]:
             distance[seed], queue[tail], tail = 0, seed, tail + 1
     while head < tail:
-        state, head = queue[head], head + 1
-        for edge in range(first[state], first[state + 1]):
-            neighbour = neighbours[edge]
-            if distance[neighbour] < 0:
-                distance[neighbour], queue[tail], tail = distance[state] + 1, neighbour, tail + 1
+        state, head = unsigned(queue[unsigned(head)]), head + 1
+        further = distance[state] + 1
+        for edge in span(first, state):
+            queue[unsigned(tail)] = neighbour = neighbours[edge]
+            known = distance[neighbour]
+            distance[neighbour] = further if known < 0 else known
+            tail += 1 if known < 0 else 0
     return distance
 
 
@@ -176,18 +204,39 @@ def _drop_rows_into_dead_ends(
 
 
 @kernel
-def _progress(table: Table, rows: Mask, arrivals: Mask, distance: Ints) -> Floats:
-    """The mean steps gained by each row that can gain one, and -inf for the others."""
+def _still_to_choose(table: Table, rows: Mask, arrivals: Mask, policy: Ints) -> tuple[Mask, Mask]:
+    """Those of the rows whose state has no choice yet, and the states where one is an arrival."""
+    state_start = table.state_start
+    rows, arrived = rows.copy(), np.zeros(len(policy), np.bool_)
+    for state in range(unsigned(len(policy))):
+        is_open, arrives = policy[state] < 0, False
+        for row in span(state_start, state):
+            rows[row] &= is_open
+            arrives |= arrivals[row]
+        arrived[state] = arrives & is_open
+    return rows, arrived
+
+
+@kernel
+def _step_closer(table: Table, rows: Mask, arrivals: Mask, distance: Ints, policy: Ints) -> None:
+    """Of each state's rows that can gain a step, take the first that gains most on average."""
     state_start, row_start, target, chance = table[:4]
-    scores = np.full(len(rows), -np.inf)
-    for state in range(len(distance)):
-        for row in range(state_start[state], state_start[state + 1]):
-            if rows[row] and distance[state] >= 0:
+    for state in range(unsigned(len(distance))):
+        here, most = distance[state], -np.inf
+        if here < 0:
+            continue
+        own, count, only = span(state_start, state), 0, 0
+        for row in own:
+            count, only = count + rows[row], only + signed(row) * rows[row]
+        if count == 1:
+            policy[state] = only
+            continue
+        for row in own:
+            if rows[row]:
                 gain, closer = 0.0, arrivals[row]
-                for outcome in range(row_start[row], row_start[row + 1]):
-                    if distance[target[outcome]] >= 0:
-                        gain += chance[outcome] * (distance[state] - distance[target[outcome]])
-                        closer = closer or distance[target[outcome]] < distance[state]
-                if closer:
-                    scores[row] = gain
-    return scores
+                for outcome in span(row_start, row):
+                    there = distance[target[outcome]]
+                    gain += chance[outcome] * (here - there if there >= 0 else 0)
+                    closer |= (there >= 0) & (there < here)
+                if closer and gain > most:
+                    most, policy[state] = gain, row

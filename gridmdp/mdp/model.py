@@ -3,15 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from gridmdp.mdp.emissions import Emissions
 from gridmdp.mdp.labels import Labels
 from gridmdp.mdp.states import Finding, StateSpace
-from gridmdp.mdp.table import Table, expected_rewards, sparse_rows
+from gridmdp.mdp.table import Table, expected_rewards, sparse_rows, without_empty_rows
 from gridmdp.support import limits
 from gridmdp.support.arrays import EPSILON, Floats, Ints, Mask, owners_of, starts_of
 from gridmdp.support.errors import InputError, quoted, suggestion
@@ -100,9 +101,13 @@ class MDP:
     @cached_property
     def expected_reward(self) -> Floats:
         """States × actions."""
-        means = np.zeros(self.available.shape)
-        means[self.available] = self.table.reward
-        return means
+        return self.by_action(self.table.reward)
+
+    def by_action(self, by_row: NDArray[Any]) -> NDArray[Any]:
+        """States × actions from the rows of `table`, with zero where an action is not available."""
+        spread = np.zeros(self.available.size, by_row.dtype)
+        spread[self.available.ravel()] = by_row
+        return spread.reshape(self.available.shape)
 
     @cached_property
     def matrix(self) -> sparse.csr_array:
@@ -112,9 +117,7 @@ class MDP:
     @cached_property
     def table(self) -> Table:
         """The available rows with their rewards averaged, which is all that a solver needs."""
-        available = self.available.ravel()
-        state_start = starts_of(available)[:: self.n_actions].copy()
-        row_start = self.row_start[np.append(available, True)]
+        state_start, row_start = without_empty_rows(self.row_start, self.n_actions)
         rewards = expected_rewards(row_start, self.probability, self.reward)
         return Table(state_start, row_start, self.next_state, self.probability, *rewards)
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from gridmdp.support.arrays import EPSILON, Floats, Ints, Mask, owners_of, starts_of
-from gridmdp.support.kernels import kernel
+from gridmdp.support.kernels import helper, kernel, unsigned
 
 LARGEST_RESIDUE = 1e-9
 
@@ -42,7 +42,7 @@ class Table(NamedTuple):
 
     def rows_into(self, states: Mask) -> Mask:
         """The rows that can lead to one of these states."""
-        return self.matrix() @ states.astype(np.float64) > 0
+        return _rows_into(self.row_start, self.target, states)
 
     def states_of(self, rows: Mask) -> Mask:
         """The states that have one of these rows."""
@@ -101,6 +101,36 @@ def sparse_rows(row_start: Ints, target: Ints, chance: Floats, columns: int) -> 
     return sparse.csr_array(parts, shape=(len(row_start) - 1, columns), copy=False)
 
 
+@helper
+def rows_of(table: Table, state: int) -> range:
+    return span(table.state_start, state)
+
+
+@helper
+def outcomes_of(table: Table, row: int) -> range:
+    return span(table.row_start, row)
+
+
+@helper
+def span(starts: Ints, run: int) -> range:
+    """The places of one of the runs that are laid end to end."""
+    return range(unsigned(starts[unsigned(run)]), unsigned(starts[unsigned(run) + unsigned(1)]))
+
+
+@kernel
+def without_empty_rows(starts: Ints, n_actions: int) -> tuple[Ints, Ints]:
+    """A table's `state_start` and `row_start`, from the starts of a row for every action."""
+    n_states, kept = (len(starts) - 1) // n_actions, 0
+    state_start, row_start = np.zeros(n_states + 1, np.uint32), np.empty(len(starts), np.uint32)
+    for state in range(n_states):
+        for row in range(unsigned(state * n_actions), unsigned((state + 1) * n_actions)):
+            row_start[unsigned(kept)] = starts[row]
+            kept += 1 if starts[row] < starts[row + unsigned(1)] else 0
+        state_start[state + 1] = kept
+    row_start[kept] = starts[-1]
+    return state_start, row_start[: kept + 1]
+
+
 @kernel
 def expected_rewards(row_start: Ints, chance: Floats, reward: Floats) -> tuple[Floats, Floats]:
     """Each row's mean reward, and a bound on its rounding error.
@@ -108,14 +138,25 @@ def expected_rewards(row_start: Ints, chance: Floats, reward: Floats) -> tuple[F
     What is left when rewards cancel counts as zero, since at γ = 1 it would pay for ever.
     """
     means, errors = np.empty(len(row_start) - 1), np.empty(len(row_start) - 1)
-    for row in range(len(means)):
+    for row in range(unsigned(len(means))):
         mean = size = terms = 0.0
-        for outcome in range(row_start[row], row_start[row + 1]):
+        for outcome in span(row_start, row):
             term = chance[outcome] * reward[outcome]
             mean, size, terms = mean + term, size + abs(term), terms + 1
         means[row] = mean if abs(mean) > min(4 * EPSILON * size, LARGEST_RESIDUE) else 0.0
         errors[row] = (terms / 2 + 1) * EPSILON * size + abs(mean - means[row])
     return means, errors
+
+
+@kernel
+def _rows_into(row_start: Ints, target: Ints, states: Mask) -> Mask:
+    rows, row = np.zeros(len(row_start) - 1, np.bool_), 0
+    for outcome in range(len(target)):
+        if states[target[outcome]]:
+            while row_start[row + 1] <= outcome:
+                row += 1
+            rows[row] = True
+    return rows
 
 
 @kernel

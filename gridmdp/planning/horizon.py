@@ -4,9 +4,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from gridmdp.mdp.bellman import always, greedy
+from gridmdp.mdp.bellman import greedy
 from gridmdp.planning.sweeps import after_sweeps
-from gridmdp.solver.solution import TOLERANCE, Solution, greedy_actions
+from gridmdp.solver.solution import TOLERANCE, Solution, greedy_policy
 from gridmdp.support.arrays import Floats, Mask
 from gridmdp.support.kernels import batches
 from gridmdp.support.work import Work
@@ -29,7 +29,7 @@ def sweeping_towards(truth: Solution, sweeps: int) -> Work[Horizon]:
         yield last / sweeps
     values = after_sweeps(truth.table, mdp.gamma, before, min(sweeps, 1))
     best = greedy(mdp, before) if sweeps else mdp.available
-    policy = always(mdp, greedy_actions(mdp, best)) if truth.given is None else truth.given
+    policy = greedy_policy(mdp, best) if truth.given is None else truth.given
     error = np.inf
     if np.isfinite(truth.values).all():
         error = float(np.abs(values - truth.values).max()) + truth.error_bound

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridmdp.mdp.bellman import always, evenly, greedy
+from gridmdp.mdp.bellman import evenly, greedy
 from gridmdp.mdp.model import MDP
-from gridmdp.solver.solution import evaluate, greedy_actions
+from gridmdp.solver.solution import evaluate, greedy_policy
 from gridmdp.support.arrays import Floats
 
 
@@ -40,4 +40,4 @@ def improve(mdp: MDP, policy: Floats, values: Floats) -> Floats:
     beaten = ((policy > 0) & ~best).any(axis=1)
     # Where every action looks infinitely bad, heading for an exit is the only way to improve.
     changing = beaten | (values == -np.inf)
-    return np.where(changing[:, None], always(mdp, greedy_actions(mdp, best)), policy)
+    return np.where(changing[:, None], greedy_policy(mdp, best), policy)

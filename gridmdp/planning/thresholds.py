@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridmdp.mdp.bellman import TIE
 from gridmdp.mdp.linear import StoppingChain
 from gridmdp.mdp.model import MDP
 from gridmdp.mdp.table import Table, from_matrix
+from gridmdp.mdp.ties import TIE
 from gridmdp.solver import howard
 from gridmdp.solver.bounds.residuals import advantages
 from gridmdp.solver.optimiser import Optimiser

@@ -13,10 +13,9 @@ from gridmdp.mdp.graph import head_for, head_for_exits
 from gridmdp.mdp.linear import StoppingChain, chain_within
 from gridmdp.mdp.table import Table
 from gridmdp.solver.bounds import residuals
-from gridmdp.support.arrays import EPSILON, Floats, Ints, Mask
+from gridmdp.support.arrays import EPSILON, SMALLEST_VALUE, Floats, Ints, Mask
 
 IMPROVEMENT = 64 * EPSILON
-SMALLEST_VALUE = 1e-300
 MOST_ROUNDS = 500
 ACCELERATED_ROUNDS = 40
 

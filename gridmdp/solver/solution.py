@@ -12,6 +12,7 @@ from gridmdp.mdp.graph import head_for, head_for_exits
 from gridmdp.mdp.linear import overflowing
 from gridmdp.mdp.model import MDP
 from gridmdp.mdp.table import Table
+from gridmdp.mdp.ties import TIE, greedy_rows
 from gridmdp.solver.bounds.residuals import advantages
 from gridmdp.solver.optimiser import Optimiser
 from gridmdp.solver.undiscounted.loops import UndiscountedOptimiser
@@ -48,12 +49,8 @@ class Solution:
         self.overflowed: Mask = np.isinf(self.values) & np.isfinite(self._optimiser.values)
         """The states whose value is finite, but too large for a float."""
         bound = float(self._optimiser.error_bound)
-        useful = bound <= tolerance or bound <= LOOSEST_BOUND * self._size()
+        useful = bound <= tolerance or bound <= LOOSEST_BOUND * _largest(self.values, mdp.reward)
         self.error_bound = bound if useful else np.inf
-
-    def _size(self) -> float:
-        sizes = np.abs(self.values[np.isfinite(self.values)]), np.abs(self.mdp.reward)
-        return max(size.max(initial=0.0) for size in sizes)
 
     @property
     def status(self) -> Status:
@@ -102,14 +99,18 @@ class Solution:
     @cached_property
     def best_actions(self) -> Mask:
         """States × actions: all that tie for the highest Q."""
-        return bellman.greedy(self.mdp, self.precise_values)
+        return self.mdp.by_action(self._best_rows)
+
+    @cached_property
+    def _best_rows(self) -> Mask:
+        return greedy_rows(self.mdp.table, self.mdp.gamma, self.precise_values)[0]
 
     @cached_property
     def policy(self) -> Floats:
         """States × actions: the given policy, or one best action each that earns the values."""
         if self.given is not None:
             return self.given
-        return bellman.always(self.mdp, self._choose())
+        return self._choose()
 
     @property
     def paying_loops(self) -> Mask:
@@ -118,10 +119,10 @@ class Solution:
             return self._optimiser.loops.paying
         return np.zeros(self.mdp.n_states, np.bool_)
 
-    def _choose(self) -> Ints:
+    def _choose(self) -> Floats:
         mdp, values, optimiser = self.mdp, self.precise_values, self._optimiser
         table, policy = mdp.table, np.full(mdp.n_states, -1)
-        best = self.best_actions[mdp.available]
+        best = self._best_rows
         if isinstance(optimiser, UndiscountedOptimiser):
             loops = optimiser.loops
             policy[loops.paying] = loops.policy[loops.paying]
@@ -130,18 +131,20 @@ class Solution:
             safe = optimiser.safe_rows
             best = np.where((np.isnan(values) & table.states_of(safe))[table.owners()], safe, best)
             head_for_exits(table, best, policy)
-            at_rest = values - loops.potential - loops.rest <= bellman.TIE * np.abs(loops.potential)
+            at_rest = values - loops.potential - loops.rest <= TIE * np.abs(loops.potential)
             resting = (policy < 0) & (loops.even >= 0) & (at_rest | np.isnan(values))
             policy[resting] = loops.policy[resting]
             for rows in (best & safe, safe):
                 head_for(table, rows, table.rows_into((policy >= 0) | mdp.terminal), policy)
+        elif 4 * TIE * _largest(values, table.reward) < 0.1 * TOLERANCE * (1 - mdp.gamma):
+            head_for_exits(table, best, policy)
         else:
             # A near tie, repeated over a long horizon, must not cost a visible amount.
             advantage, size = advantages(table, mdp.gamma, values)
             affordable = advantage >= -(0.1 * TOLERANCE * (1 - mdp.gamma) + 16 * EPSILON * size)
             head_for_exits(table, best & affordable, policy)
-            best &= affordable | ~table.states_of(best & affordable)[table.owners()]
-        return actions_of(mdp, best, policy)
+            best = best & (affordable | ~table.states_of(best & affordable)[table.owners()])
+        return _completed(mdp, best, policy)
 
     def __repr__(self) -> str:
         return f"<Solution, {self.status}, error bound {self.error_bound:.2g}>"
@@ -158,17 +161,23 @@ def evaluate(mdp: MDP, policy: Floats, tolerance: float = TOLERANCE) -> Solution
     return Solution(mdp, chain.table, tolerance, chain.policy)
 
 
-def actions_of(mdp: MDP, rows: Mask, policy: Ints) -> Ints:
-    """Rows as actions. States still at -1 head for the best reward, by one of `rows`."""
-    table = mdp.table
-    if ((policy < 0) & ~mdp.terminal).any():
-        head_for(table, rows, table.reward == table.reward[rows].max(), policy)
-        policy = np.where(policy < 0, table.best_rows(rows.astype(np.float64)), policy)
-    return np.append(np.flatnonzero(mdp.available) % mdp.n_actions, -1)[policy]
-
-
-def greedy_actions(mdp: MDP, best: Mask) -> Ints:
-    """One of each state's best actions (-1 if terminal), with ties broken towards an exit."""
+def greedy_policy(mdp: MDP, best: Mask) -> Floats:
+    """One of each state's best actions, with ties broken towards an exit."""
     rows, policy = best[mdp.available], np.full(mdp.n_states, -1)
     head_for_exits(mdp.table, rows, policy)
-    return actions_of(mdp, rows, policy)
+    return _completed(mdp, rows, policy)
+
+
+def _completed(mdp: MDP, rows: Mask, policy: Ints) -> Floats:
+    """As action probabilities. States still at -1 head for the best reward, by one of `rows`."""
+    table = mdp.table
+    if ((policy < 0) & ~mdp.terminal).any():
+        richest = np.where(rows, table.reward, -np.inf).max()
+        head_for(table, rows, table.reward == richest, policy)
+        policy = np.where(policy < 0, table.best_rows(rows.astype(np.float64)), policy)
+    return mdp.by_action(table.mask_of(policy)).astype(np.float64)
+
+
+def _largest(values: Floats, rewards: Floats) -> float:
+    sizes = values[np.isfinite(values)], rewards
+    return max(max(size.max(initial=0.0), -size.min(initial=0.0)) for size in sizes)

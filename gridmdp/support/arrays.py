@@ -10,6 +10,7 @@ Ints = NDArray[Any]  # Of any width: tables use uint32, and policies need -1.
 Mask = NDArray[np.bool_]
 
 EPSILON = float(np.finfo(np.float64).eps)
+SMALLEST_VALUE = 1e-300  # Smaller values count as zero.
 
 
 def starts_of(counts: Ints | Mask) -> Ints:

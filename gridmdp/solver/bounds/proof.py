@@ -5,8 +5,8 @@ import numpy as np
 from gridmdp.mdp.linear import OVERFLOW, StoppingChain, overflowing
 from gridmdp.mdp.table import Table
 from gridmdp.solver.bounds import residuals
-from gridmdp.solver.howard import SMALLEST_VALUE, evaluate_policy
-from gridmdp.support.arrays import EPSILON, Floats, Ints
+from gridmdp.solver.howard import evaluate_policy
+from gridmdp.support.arrays import EPSILON, SMALLEST_VALUE, Floats, Ints
 
 CEILING_ROUNDS = 25
 

@@ -8,20 +8,24 @@ residual / (1 − γ) (Puterman 1994, chapter 6). Others work at γ = 1. The bou
 
 import numpy as np
 
-from gridmdp.mdp.table import Table
+from gridmdp.mdp.table import Table, outcomes_of, rows_of
 from gridmdp.support.arrays import EPSILON, Floats
-from gridmdp.support.kernels import helper, kernel
+from gridmdp.support.kernels import helper, kernel, unsigned
 
 
 def quick_bound(table: Table, gamma: float, values: Floats) -> float:
     """The bound from a W that needs no linear solve. It is inf at γ = 1 if some steps are free."""
     if gamma < 1:
-        return float(_largest_residual(table, gamma, values) / (1 - gamma))
+        return discounted_bound(by_state(table, gamma, values), gamma)
     # When every step costs something, the cost still to come is itself a Lyapunov function.
     terminal = table.terminal()
     top = 2 * max(values.max(), best_exit(table), 0.0) + 1e-3 * np.abs(values).max()
     lyapunov = np.where(terminal, 0.0, top - values)
     return max(lyapunov_bounds(table, gamma, values, np.zeros(len(values)), lyapunov))
+
+
+def discounted_bound(residuals: Floats, gamma: float) -> float:
+    return float(residuals.max(initial=0.0) / (1 - gamma))
 
 
 def best_exit(table: Table) -> float:
@@ -36,12 +40,13 @@ def _advantage(
 ) -> tuple[float, float]:
     """Q − V and a bound on its rounding error. Working in differences keeps that error small."""
     gain = size = 0.0
-    for outcome in range(table.row_start[row], table.row_start[row + 1]):
+    roundings = 3.0
+    for outcome in outcomes_of(table, row):
         term = table.chance[outcome] * (values[table.target[outcome]] - values[state])
         gain += term
         size += abs(term)
+        roundings += 1
     decay = (1 - gamma) * values[state]
-    roundings = table.row_start[row + 1] - table.row_start[row] + 3
     reward, noise = (table.reward[row], table.reward_error[row]) if paid else (0.0, 0.0)
     noise += roundings * EPSILON * (abs(reward) + abs(decay) + size)
     return reward - decay + gamma * gain, noise
@@ -52,10 +57,10 @@ def advantages(table: Table, gamma: float, values: Floats) -> tuple[Floats, Floa
     """Q − V for each row, and the size of the terms that make up its Q."""
     advantage, size = np.empty(len(table.reward)), np.empty(len(table.reward))
     for state in range(len(values)):
-        for row in range(table.state_start[state], table.state_start[state + 1]):
+        for row in rows_of(table, state):
             advantage[row] = _advantage(table, gamma, values, state, row)[0]
             ahead = 0.0
-            for outcome in range(table.row_start[row], table.row_start[row + 1]):
+            for outcome in outcomes_of(table, row):
                 ahead += table.chance[outcome] * abs(values[table.target[outcome]])
             size[row] = abs(table.reward[row]) + gamma * ahead
     return advantage, size
@@ -66,22 +71,22 @@ def noisy_advantages(table: Table, gamma: float, values: Floats) -> tuple[Floats
     """Q − V for each row, and a bound on its rounding error."""
     advantage, noise = np.empty(len(table.reward)), np.empty(len(table.reward))
     for state in range(len(values)):
-        for row in range(table.state_start[state], table.state_start[state + 1]):
+        for row in rows_of(table, state):
             advantage[row], noise[row] = _advantage(table, gamma, values, state, row)
     return advantage, noise
 
 
 @kernel
-def _largest_residual(table: Table, gamma: float, values: Floats) -> float:
-    largest = 0.0
-    for state in range(len(values)):
-        if table.state_start[state] < table.state_start[state + 1]:
-            high = low = -np.inf
-            for row in range(table.state_start[state], table.state_start[state + 1]):
-                advantage, noise = _advantage(table, gamma, values, state, row)
-                high, low = max(high, advantage + noise), max(low, advantage - noise)
-            largest = max(largest, high, -low)
-    return largest
+def by_state(table: Table, gamma: float, values: Floats) -> Floats:
+    """The most that a backup could move each value."""
+    residuals = np.zeros(len(values))
+    for state in range(unsigned(len(values))):
+        high = low = -np.inf
+        for row in rows_of(table, state):
+            advantage, noise = _advantage(table, gamma, values, state, row)
+            high, low = max(high, advantage + noise), max(low, advantage - noise)
+        residuals[state] = max(high, -low) if high > -np.inf else 0.0
+    return residuals
 
 
 @kernel
@@ -98,7 +103,7 @@ def lyapunov_bounds(
         if table.state_start[state] == table.state_start[state + 1]:
             continue
         least = np.inf
-        for row in range(table.state_start[state], table.state_start[state + 1]):
+        for row in rows_of(table, state):
             advantage, noise = _advantage(table, gamma, values, state, row)
             mended, more_noise = _advantage(table, gamma, correction, state, row, False)
             advantage, noise = advantage + mended, noise + more_noise

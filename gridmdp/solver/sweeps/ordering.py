@@ -1,71 +1,103 @@
 """The order in which to visit states, so that one sweep carries value a long way.
 
-This is Dijkstra's algorithm (1959) on rough values: a state is valued from the states already
-taken, as if every other outcome left the agent where it was. Taking the best part of the frontier
-at once needs no heap, and keeps neighbours together.
+This is Dijkstra's algorithm (1959) on rough values: a state is valued from one successor that is
+already taken, as if every outcome but that one and the exits left the agent where it was. Taking
+the best part of the frontier at once needs no heap, and keeps neighbours together.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
-from gridmdp.mdp.table import Table
+from gridmdp.mdp.graph import Links, reverse
+from gridmdp.mdp.table import Table, span
 from gridmdp.support.arrays import Floats, Ints, Mask
 from gridmdp.support.kernels import helper, kernel, unsigned
 
 SAMPLES = 8
+RARELY = 1e-30  # Stands for a chance of stopping that is zero, to keep odds finite.
 
 
-def best_first(table: Table, gamma: float, first: Ints, sources: Ints) -> tuple[Ints, Floats]:
-    """The acting states in order, and values to start from. The last two are `predecessors`."""
-    taken = table.terminal()
-    alone = _values_alone(table, gamma, taken)
-    rough = alone.copy()
-    order = _take_in_turn(table, gamma, first, sources, np.argsort(-alone), rough, taken)
-    return order, _pessimistic_start(alone[order], rough[order])
+class Start(NamedTuple):
+    """Where sweeps begin."""
+
+    order: Ints
+    """The acting states."""
+    values: Floats
+    """By state."""
 
 
-def as_they_come(table: Table, gamma: float) -> tuple[Ints, Floats]:
-    """The same in the table's own order, which suits value that does not travel far."""
+def best_first(table: Table, gamma: float) -> tuple[Start, Links]:
+    """A start, and the predecessors that were found on the way."""
     terminal = table.terminal()
-    alone = _values_alone(table, gamma, terminal)[~terminal]
-    return np.flatnonzero(~terminal).astype(np.uint32), _pessimistic_start(alone, alone)
+    # NumPy asks for huge pages where Numba would not, which saves most of the page faults.
+    terms = np.empty((len(table.target), 2))
+    alone, *successors = _rough_terms(table, gamma, terminal, terms)
+    predecessors, link_of = reverse(Links(*successors))
+    acting = np.flatnonzero(~terminal)
+    sample = np.sort(alone[acting[:: len(acting) // 64 + 1]])
+    usual = sample[len(sample) // 2] if len(sample) else 0.0
+    better = np.flatnonzero(alone > usual)
+    queue = np.append(better[np.argsort(-alone[better])], acting)
+    rough = alone.copy()
+    order = _take_in_turn(predecessors, link_of, terms, queue, rough, terminal.copy())
+    # Values that are mostly too low, so that no action is drawn to states not yet swept.
+    values = np.minimum(alone, usual)
+    values[terminal] = 0
+    if values.min() == -np.inf:
+        rough = np.nan_to_num(rough, neginf=0.0)
+        values = np.where(terminal, 0.0, np.maximum(values, 3 * rough - 2 * rough[acting].max()))
+    return Start(order, values), predecessors
 
 
-def _pessimistic_start(alone: Floats, rough: Floats) -> Floats:
-    """Values that are mostly too low, so that no action is drawn to states not yet swept."""
-    if not len(alone):
-        return alone
-    sample = np.sort(alone[:: len(alone) // 64 + 1])
-    background = np.minimum(alone, sample[len(sample) // 2])
-    if background.min() > -np.inf:
-        return background
-    rough = np.nan_to_num(rough, neginf=0.0)
-    return np.maximum(background, rough - 2 * (rough.max() - rough))
-
-
-@helper
-def _rough_value(table: Table, gamma: float, state: int, known: Floats) -> float:
-    """`known` holds a value and a weight of 1 for each state that is taken, and zeros otherwise."""
-    best = -np.inf
-    for row in range(unsigned(table.state_start[state]), unsigned(table.state_start[state + 1])):
-        ahead = leaving = 0.0
-        for outcome in range(table.row_start[row], table.row_start[row + unsigned(1)]):
-            ahead += table.chance[outcome] * known[table.target[outcome], 0]
-            leaving += table.chance[outcome] * known[table.target[outcome], 1]
-        stopping = 1 - gamma + gamma * leaving
-        value = (table.reward[row] + gamma * ahead) / stopping if stopping > 0 else -np.inf
-        best = max(best, value)
-    return best
+def carried_over(start: Start, twins: Ints, terminal: Mask) -> Start:
+    """A start for an edited table. `twins` gives each old state's new number, or -1."""
+    values = np.full(len(terminal) + 1, start.values.min())
+    values[twins] = start.values
+    waiting = np.append(~terminal, False)
+    order = twins[start.order]
+    order = order[waiting[order]]
+    waiting[order] = False
+    order = np.append(order, np.flatnonzero(waiting)).astype(np.uint32)
+    return Start(order, np.where(terminal, 0.0, values[:-1]))
 
 
 @kernel
-def _values_alone(table: Table, gamma: float, terminal: Mask) -> Floats:
-    """Each state's rough value when only the terminal states have been taken."""
-    values, known = np.zeros(len(terminal)), np.zeros((len(terminal), 2))
-    known[:, 1] = terminal
-    for state in range(len(terminal)):
-        if not terminal[state]:
-            values[state] = _rough_value(table, gamma, state, known)
-    return values
+def _rough_terms(
+    table: Table, gamma: float, terminal: Mask, terms: Floats
+) -> tuple[Floats, Ints, Ints]:
+    """Each state's value if it never moved on, and its links to successors that act.
+
+    A link's `terms` come from the row that takes it most surely: that row's value alone, and the
+    odds of taking the link before stopping.
+    """
+    state_start, row_start, target, chance, reward = table[:5]
+    alone, start = np.full(len(terminal), -np.inf), np.zeros(len(terminal) + 1, np.uint32)
+    successors = np.empty(len(target), np.uint32)
+    link_after = np.zeros(len(terminal), np.uint32)  # One more than each state's latest link.
+    one, size = unsigned(1), unsigned(0)
+    for state in range(unsigned(len(terminal))):
+        began, best = size, -np.inf
+        for row in span(state_start, state):
+            outcomes = span(row_start, row)
+            stopping = 1 - gamma
+            for outcome in outcomes:
+                if terminal[target[outcome]]:
+                    stopping += gamma * chance[outcome]
+            steps = 1 / max(stopping, RARELY)
+            best = max(best, reward[row] * steps if stopping > 0 else -np.inf)
+            for outcome in outcomes:
+                successor, odds = target[outcome], gamma * steps * chance[outcome]
+                if link_after[successor] > began:
+                    link = link_after[successor] - one
+                    if odds > terms[link, 1]:
+                        terms[link, 0], terms[link, 1] = reward[row] * steps, odds
+                elif successor != state and not terminal[successor]:
+                    terms[size, 0], terms[size, 1] = reward[row] * steps, odds
+                    successors[size], link_after[successor] = successor, size + one
+                    size += one
+        alone[state], start[state + one] = best, size
+    return alone, start, successors[:size]
 
 
 @helper
@@ -73,26 +105,24 @@ def _cutoff(rough: Floats, frontier: Ints, size: int) -> float:
     """Roughly the value that the best quarter of the frontier reaches."""
     best = second = -np.inf
     for sample in range(min(size, SAMPLES)):
-        value = rough[frontier[sample * size // min(size, SAMPLES)]]
+        value = rough[frontier[sample * size // SAMPLES if size > SAMPLES else sample]]
         best, second = max(best, value), max(second, min(best, value))
     return second if size >= SAMPLES else best
 
 
 @kernel
 def _take_in_turn(
-    table: Table, gamma: float, first: Ints, sources: Ints, queue: Ints, rough: Floats, taken: Mask
+    predecessors: Links, link_of: Ints, terms: Floats, queue: Ints, rough: Floats, met: Mask
 ) -> Ints:
-    """States wait in `queue`, sorted, and join the frontier once a successor has been taken."""
-    n_states = len(taken)
-    n_acting = n_states - np.count_nonzero(taken)
-    order, frontier = np.empty(n_states + 1, np.uint32), np.empty(n_states + 1, np.uint32)
-    known, met = np.zeros((n_states, 2)), taken.copy()
-    known[:, 1] = taken
-    valued_at = np.zeros(n_states, np.int32)
+    """States wait in `queue`, best first, and join the frontier once a successor has been taken."""
+    first, sources = predecessors
+    n_acting = len(met) - np.count_nonzero(met)
+    order, frontier = np.empty(n_acting + 1, np.uint32), np.empty(n_acting + 1, np.uint32)
+    ceiling = np.full(len(met), np.inf)  # It falls to a state's value as that is taken.
     done = size = waiting = 0
     while done < n_acting:
         cutoff = _cutoff(rough, frontier, size)
-        while waiting < n_states and (
+        while waiting < len(queue) and (
             met[queue[waiting]] or size == 0 or rough[queue[waiting]] > cutoff
         ):
             if not met[queue[waiting]]:
@@ -101,24 +131,19 @@ def _take_in_turn(
                 size += 1
             waiting += 1
         began, kept = done, 0
-        for at in range(size):
-            state = frontier[at]
-            order[done] = frontier[kept] = state
+        for state in frontier[:size]:
+            order[unsigned(done)] = frontier[unsigned(kept)] = state
             takes = 1 if rough[state] >= cutoff else 0
             done, kept = done + takes, kept + 1 - takes
         size = kept
-        for turn in range(began, done):
-            state = order[turn]
-            taken[state] = True
-            if rough[state] > -np.inf:
-                known[state, 0], known[state, 1] = rough[state], 1.0
-        for turn in range(began, done):
-            for edge in range(first[order[turn]], first[order[turn] + 1]):
-                source = sources[edge]
-                if not taken[source] and valued_at[source] != done:
-                    valued_at[source] = done
-                    rough[source] = max(rough[source], _rough_value(table, gamma, source, known))
-                    frontier[size] = source
-                    size += 0 if met[source] else 1
-                    met[source] = True
+        for state in order[began:done]:
+            ceiling[state] = rough[state]
+        for state in order[began:done]:
+            for edge in span(first, state):
+                source, link = sources[edge], link_of[edge]
+                value = (terms[link, 0] + terms[link, 1] * rough[state]) / (1 + terms[link, 1])
+                rough[source] = min(max(rough[source], value), ceiling[source])
+                frontier[unsigned(size)] = source
+                size += 0 if met[source] else 1
+                met[source] = True
     return order[:n_acting]

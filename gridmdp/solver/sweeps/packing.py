@@ -1,12 +1,16 @@
-"""A table rewritten for sweeping: states in visiting order, and rows of a fixed width."""
+"""A table rewritten for sweeping: states in visiting order, and rows of a fixed width.
+
+States come in blocks, and a block's rows are written only when a sweep first needs them.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from gridmdp.mdp.table import Table
+from gridmdp.mdp.graph import Links
+from gridmdp.mdp.table import Table, span
 from gridmdp.support.arrays import Floats, Ints
-from gridmdp.support.kernels import kernel, signed, unsigned
+from gridmdp.support.kernels import helper, kernel, signed, unsigned
 
 BLOCK = 32
 LANES = 4
@@ -15,14 +19,17 @@ LANES = 4
 class Packed(NamedTuple):
     """A row's value is `constant + Σ weight · value[source]`, with states numbered by turn.
 
-    γ and self-loops are folded into the weights, and terminal states are left out. Terms beyond
-    the first LANES are in the spill, where `spill_span` finds them; it is empty if there are none.
+    γ and self-loops are folded into the weights. Terminal states share the turn after the last.
+    Terms beyond the first LANES are in the spill, which is empty if no row can have any.
     """
 
+    order: Ints
+    turn_of: Ints
     state_start: Ints
     constant: Floats
     source: Ints
     weight: Floats
+    block_spill: Ints
     spill_span: Ints
     spill_source: Ints
     spill_weight: Floats
@@ -31,75 +38,94 @@ class Packed(NamedTuple):
     """For each block of states, the blocks whose rows read it."""
 
 
-def pack(table: Table, gamma: float, order: Ints, first: Ints, sources: Ints) -> Packed:
-    """`first` and `sources` are the table's predecessors."""
-    turn_of = np.full(table.n_states, len(order), np.uint32)
-    turn_of[order] = np.arange(len(order), dtype=np.uint32)
-    n_rows, widths = len(table.reward), np.diff(table.row_start)
-    spilt = int((widths[widths > LANES] - LANES).sum())
-    # NumPy asks for huge pages where Numba would not, which saves most of the page faults.
-    packed = Packed(
-        np.zeros(len(order) + 1, np.uint32),
+def room_for(table: Table, order: Ints, predecessors: Links) -> Packed:
+    """A packed table with no rows written yet."""
+    n_rows = len(table.reward)
+    spills = np.diff(table.row_start).max(initial=0) > LANES
+    turn_of, state_start, block_spill = _lay_out(table, order, spills)
+    return Packed(
+        order,
+        turn_of,
+        state_start,
         np.empty(n_rows),
         np.empty((n_rows, LANES), np.uint32),
         np.empty((n_rows, LANES)),
-        np.empty((n_rows if spilt else 0, 2), np.uint32),
-        np.empty(spilt, np.uint32),
-        np.empty(spilt),
-        *_block_readers(order, turn_of, first, sources),
+        block_spill,
+        np.empty((n_rows if spills else 0, 2), np.uint32),
+        np.empty(block_spill[-1], np.uint32),
+        np.empty(block_spill[-1]),
+        *_block_readers(order, turn_of, predecessors),
     )
-    _fill(table, gamma, order, turn_of, packed)
-    return packed
 
 
-@kernel
-def _fill(table: Table, gamma: float, order: Ints, turn_of: Ints, packed: Packed) -> None:
+@helper
+def turns(block: int, count: int) -> range:
+    return range(unsigned(block * BLOCK), unsigned(min((block + 1) * BLOCK, count)))
+
+
+@helper
+def pack_block(table: Table, gamma: float, packed: Packed, block: int) -> None:
     state_start, row_start, target, chance, reward = table[:5]
-    new_start, constant, source, weight, spill_span, spill_source, spill_weight, _, _ = packed
-    for turn in range(len(order)):
-        n_rows = state_start[order[turn] + 1] - state_start[order[turn]]
-        new_start[turn + 1] = new_start[turn] + n_rows
-    spilt, one = 0, unsigned(1)
-    for state in range(len(turn_of)):
-        turn = turn_of[state]
-        new_row, idle = unsigned(new_start[turn]), np.uint32(max(signed(turn) - BLOCK, 0))
-        for row in range(unsigned(state_start[state]), unsigned(state_start[state + 1])):
+    order, turn_of, new_start, constant, source, weight, block_spill = packed[:7]
+    spill_span, spill_source, spill_weight = packed[7:10]
+    spilt, one = unsigned(block_spill[block]), unsigned(1)
+    for turn in turns(block, len(order)):
+        state, new_row = unsigned(order[turn]), unsigned(new_start[turn])
+        for row in span(state_start, state):
             first, end = unsigned(row_start[row]), unsigned(row_start[row + one])
             leaving = 0.0
             for outcome in range(first, end):
-                leaving += chance[outcome] if target[outcome] != state else 0.0
+                leaving += chance[outcome] * (target[outcome] != state)
             stopping = 1 - gamma + gamma * leaving
             scale = 1 / stopping if stopping > 0 else 0.0
             constant[new_row] = reward[row] * scale if stopping > 0 else -np.inf
             for lane in range(unsigned(LANES)):
                 outcome = min(first + lane, end - one)
-                read = turn_of[target[outcome]]
-                counts = (first + lane < end) & (read != turn) & (read < len(order))
-                source[new_row, lane] = read if counts else idle
+                counts = (first + lane < end) & (target[outcome] != state)
+                source[new_row, lane] = turn_of[target[outcome]] if counts else len(order)
                 weight[new_row, lane] = gamma * scale * chance[outcome] * counts
             if len(spill_span):
                 spill_span[new_row, 0] = spilt
                 for outcome in range(first + unsigned(LANES), end):
-                    read = turn_of[target[outcome]]
-                    if read != turn and read < len(order):
-                        spill_source[spilt] = read
+                    if target[outcome] != state:
+                        spill_source[spilt] = turn_of[target[outcome]]
                         spill_weight[spilt] = gamma * scale * chance[outcome]
-                        spilt += 1
+                        spilt += one
                 spill_span[new_row, 1] = spilt
             new_row += one
 
 
 @kernel
-def _block_readers(order: Ints, turn_of: Ints, first: Ints, sources: Ints) -> tuple[Ints, Ints]:
+def _lay_out(table: Table, order: Ints, spills: bool) -> tuple[Ints, Ints, Ints]:
+    """Each state's turn, where each turn's rows start, and where each block's spill does."""
+    state_start, row_start = table[:2]
+    turn_of = np.full(len(state_start) - 1, len(order), np.uint32)
+    new_start = np.zeros(len(order) + 1, np.uint32)
+    block_spill = np.zeros(len(order) // BLOCK + 2, np.uint32)
+    n_rows = spilt = 0
+    for turn, state in enumerate(order):
+        n_rows += signed(state_start[state + 1] - state_start[state])
+        turn_of[state], new_start[turn + 1] = turn, n_rows
+        if spills:
+            for row in range(state_start[state], state_start[state + 1]):
+                spilt += max(signed(row_start[row + 1] - row_start[row]) - LANES, 0)
+            block_spill[turn // BLOCK + 1] = block_spill[-1] = spilt
+    return turn_of, new_start, block_spill
+
+
+@kernel
+def _block_readers(order: Ints, turn_of: Ints, predecessors: Links) -> tuple[Ints, Ints]:
+    first, sources = predecessors
     n_blocks = -(-len(order) // BLOCK)
-    reader_start, readers = np.zeros(n_blocks + 1, np.uint32), np.empty(len(sources), np.uint32)
+    reader_start, readers = np.zeros(n_blocks + 1, np.uint32), np.empty(len(sources) + 1, np.uint32)
     noted_by = np.full(n_blocks, -1, np.int32)
     size = 0
-    for turn in range(len(order)):
-        block = turn // BLOCK
-        for edge in range(first[order[turn]], first[order[turn] + 1]):
-            reader = unsigned(turn_of[sources[edge]] // BLOCK)
-            if noted_by[reader] != block:
-                readers[size], noted_by[reader], size = reader, block, size + 1
+    for block in range(n_blocks):
+        for turn in turns(block, len(order)):
+            for edge in span(first, order[turn]):
+                reader = unsigned(turn_of[sources[edge]]) // unsigned(BLOCK)
+                readers[unsigned(size)] = reader
+                size += 0 if noted_by[reader] == block else 1
+                noted_by[reader] = block
         reader_start[block + 1] = size
     return reader_start, readers[:size].copy()

@@ -13,16 +13,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridmdp.mdp.graph import predecessors
-from gridmdp.mdp.table import Table
-from gridmdp.solver.sweeps.ordering import as_they_come, best_first
-from gridmdp.solver.sweeps.packing import BLOCK, LANES, Packed, pack
-from gridmdp.support.arrays import Floats, Ints
+from gridmdp.mdp.graph import Links
+from gridmdp.mdp.table import Table, span
+from gridmdp.solver.sweeps.ordering import Start
+from gridmdp.solver.sweeps.packing import BLOCK, LANES, Packed, pack_block, room_for, turns
+from gridmdp.support.arrays import Floats, Ints, Mask
 from gridmdp.support.attention import checkpoint
 from gridmdp.support.kernels import helper, kernel, unsigned
 
 VISITS_PER_IMPROVEMENT = 10
-OVER_RELAXATION = 0.7
 WAVE_SPEED = 0.06
 BATCH_SWEEPS = 20
 DIVERGED = 1e100
@@ -42,17 +41,16 @@ class Policy(NamedTuple):
     status: Ints
     visits_left: Ints
     """Until the block's next improvement."""
+    is_packed: Mask
 
 
 class Sweeper:
     """Improves an estimate of the optimal values. At γ = 1 improper policies must be worth −∞."""
 
-    def __init__(self, table: Table, gamma: float, ranked: bool = True) -> None:
-        first, sources = predecessors(table, table.all_rows())
-        ranking = best_first(table, gamma, first, sources) if ranked else as_they_come(table, gamma)
-        self._order, self._values = ranking
-        self._n_states = table.n_states
-        self._packed = pack(table, gamma, self._order, first, sources)
+    def __init__(self, table: Table, gamma: float, start: Start, predecessors: Links) -> None:
+        self._table, self._gamma, self._order = table, gamma, start.order
+        self._packed = room_for(table, start.order, predecessors)
+        self.values = start.values
         count, n_blocks = len(self._order), len(self._packed.reader_start) - 1
         self._policy = Policy(
             np.empty(count),
@@ -61,28 +59,28 @@ class Sweeper:
             np.empty(count),
             np.empty(n_blocks, np.uint8),
             np.empty(n_blocks, np.uint8),
+            np.zeros(n_blocks, np.bool_),
         )
 
     @property
     def values(self) -> Floats:
-        values = np.zeros(self._n_states)
-        values[self._order] = self._values
-        return values
+        return self._values.take(self._packed.turn_of)
 
     @values.setter
     def values(self, values: Floats) -> None:
-        self._values = values[self._order]
+        self._values = np.append(values.take(self._order), 0.0)
 
     def settle(
-        self, absolute: float, relative: float, sweeps: int, relaxation: float = OVER_RELAXATION
+        self, restless: Mask, absolute: float, relative: float, sweeps: int, relaxation: float
     ) -> bool:
-        """Sweep until no value moves by more than `absolute + relative · size`.
+        """Sweep from the restless states until no value moves by over `absolute + relative · size`.
 
         Returns False if that takes more work than `sweeps` whole sweeps. With no over-relaxation
         nothing overshoots, so values that start as a policy's own can only rise.
         """
         status = self._policy.status
-        status[:], self._policy.visits_left[:] = TO_IMPROVE, 0
+        waking = np.logical_or.reduceat(restless.take(self._order), np.arange(len(status)) * BLOCK)
+        status[:], self._policy.visits_left[:] = waking * TO_IMPROVE, 0
         speed = int(WAVE_SPEED * len(self._order) ** 0.5) + 1
         front, batches = 0, deque[tuple[Floats, Floats]](maxlen=ANDERSON_DEPTH)
         # Most problems settle in the first batch, so that one is longer.
@@ -92,7 +90,7 @@ class Sweeper:
             before = self._values.copy()
             # Plain sweeps cannot overshoot, so they finish whatever over-relaxation has not.
             stride = relaxation if done < sweeps / 2 else 0.0
-            arrays = self._packed, self._policy, self._values
+            arrays = self._table, self._gamma, self._packed, self._policy, self._values
             budget = (until - done) * len(status)
             front = _sweep(*arrays, absolute, relative, stride, front, speed, budget)
             if not np.abs(self._values).max(initial=0) < DIVERGED:
@@ -116,10 +114,10 @@ def _extrapolated(batches: Sequence[tuple[Floats, Floats]]) -> Floats | None:
     if len(batches) < 2:
         return None
     values, changes = (np.array(part) for part in zip(*batches, strict=True))
-    turns, latest = np.diff(changes, axis=0), changes[-1]
-    overlaps = np.einsum("is,js->ij", turns, turns), np.einsum("is,s->i", turns, latest)
+    bends, latest = np.diff(changes, axis=0), changes[-1]
+    overlaps = np.einsum("is,js->ij", bends, bends), np.einsum("is,s->i", bends, latest)
     weights = np.linalg.lstsq(*overlaps, rcond=1e-12)[0]
-    misfit = latest - np.einsum("i,is->s", weights, turns)
+    misfit = latest - np.einsum("i,is->s", weights, bends)
     if not np.abs(misfit).max() < CLEAR_FIT * np.abs(latest).max():
         return None
     return values[-1] - np.einsum("i,is->s", weights, np.diff(values, axis=0))
@@ -132,18 +130,13 @@ def _lanes(source: Ints, weight: Floats, row: int, values: Floats) -> float:
 
 
 @helper
-def _turns(block: int, values: Floats) -> range:
-    return range(unsigned(block * BLOCK), unsigned(min((block + 1) * BLOCK, len(values))))
-
-
-@helper
 def _improve(
     packed: Packed, policy: Policy, values: Floats, block: int, relative: float, relaxation: float
 ) -> tuple[float, bool]:
     """Back up a block's states. Returns their largest move, and whether no chosen row spills."""
-    state_start, constant, source, weight, spill_span, spill_source, spill_weight, _, _ = packed
+    state_start, constant, source, weight, _, spill_span, spill_source, spill_weight = packed[2:10]
     excess, fits, spills = -1.0, True, len(spill_span) > 0
-    for turn in _turns(block, values):
+    for turn in turns(block, len(policy.stride)):
         best, chosen = -np.inf, unsigned(state_start[turn])
         for row in range(chosen, unsigned(state_start[turn + unsigned(1)])):
             value = constant[row] + _lanes(source, weight, row, values)
@@ -159,7 +152,7 @@ def _improve(
         for lane in range(LANES):
             policy.source[turn, lane] = source[chosen, lane]
             policy.weight[turn, lane] = weight[chosen, lane]
-            later += weight[chosen, lane] * (source[chosen, lane] > turn)
+            later += weight[chosen, lane] * (turn < source[chosen, lane] < len(policy.stride))
         policy.stride[turn] = 1 + relaxation * later * (1 - later)
         fits = fits and not (spills and spill_span[chosen, 0] < spill_span[chosen, 1])
     return excess, fits
@@ -167,9 +160,9 @@ def _improve(
 
 @helper
 def _evaluate(policy: Policy, values: Floats, block: int, relative: float) -> float:
-    constant, source, weight, stride, _, _ = policy
+    constant, source, weight, stride = policy[:4]
     excess = -1.0
-    for turn in _turns(block, values):
+    for turn in turns(block, len(stride)):
         old = values[turn]
         move = constant[turn] + _lanes(source, weight, turn, values) - old
         excess = max(excess, abs(move) - relative * (abs(old) + abs(constant[turn])))
@@ -179,6 +172,8 @@ def _evaluate(policy: Policy, values: Floats, block: int, relative: float) -> fl
 
 @kernel
 def _sweep(
+    table: Table,
+    gamma: float,
     packed: Packed,
     policy: Policy,
     values: Floats,
@@ -199,6 +194,9 @@ def _sweep(
             if status[block] == SETTLED:
                 continue
             if status[block] == TO_IMPROVE or visits_left[block] == 0:
+                if not policy.is_packed[block]:
+                    pack_block(table, gamma, packed, block)
+                    policy.is_packed[block] = True
                 excess, fits = _improve(packed, policy, values, block, relative, relaxation)
                 visits_left[block] = VISITS_PER_IMPROVEMENT - 1 if fits else 0
                 status[block] = SETTLED
@@ -207,7 +205,7 @@ def _sweep(
                 visits_left[block] -= 1
                 status[block] = MOVING if excess > absolute else TO_IMPROVE
             if excess > absolute:
-                for edge in range(reader_start[block], reader_start[block + 1]):
+                for edge in span(reader_start, block):
                     status[readers[edge]] = MOVING
             spent += 1
         if spent == spent_before and front == len(status):
