@@ -3,14 +3,14 @@
 import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AwareDatetime, Field, StrictBool, StrictStr, model_validator
+from pydantic import AwareDatetime, Field, StrictBool, StrictStr
 
 from gridmdp.formats.files import decode
 from gridmdp.formats.json_text import compact, lines_text, object_text, parse_message
 from gridmdp.formats.questions import Question
 from gridmdp.support import limits
 from gridmdp.support.errors import InputError
-from gridmdp.support.validation import FileModel, Index, Model, Reward, require_version
+from gridmdp.support.validation import FileModel, Index, Model, Reward
 
 EXERCISE, ANSWERS = "gridmdp.exercise", "gridmdp.answers"
 WHAT_IT_IS = {
@@ -45,13 +45,6 @@ class HomeworkFile(FileModel):
             other = f"{WHAT_IT_IS[found]}, " if found in WHAT_IT_IS else ""
             raise InputError(f"This is {other}not {WHAT_IT_IS[own]}.")
         return cls.parse(data)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _known_version(cls, data: Any) -> Any:
-        if isinstance(data, dict):
-            require_version(data, 1)
-        return data
 
 
 class Exercise(HomeworkFile):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import Field, SkipValidation, StrictBool, StrictStr, model_validator
+from pydantic import Field, SkipValidation, StrictBool, StrictStr
 
 from gridmdp.formats import emission_rows, listed_rows
 from gridmdp.formats.json_text import compact, lines_text, object_text
@@ -23,7 +23,7 @@ from gridmdp.support import limits
 from gridmdp.support.arrays import Floats, Mask, owners_of
 from gridmdp.support.attention import paced
 from gridmdp.support.errors import InputError, Notify, quoted
-from gridmdp.support.validation import Chance, FileModel, Index, Model, Reward, require_version
+from gridmdp.support.validation import Chance, FileModel, Index, Model, Reward
 
 ROWS_PER_PIECE = 2000
 
@@ -66,13 +66,6 @@ class MDPFile(FileModel):
     ] = []
     policy: list[PolicyCell] | None = None
     world: World | None = None
-
-    @model_validator(mode="before")
-    @classmethod
-    def _known_version(cls, data: Any) -> Any:
-        if isinstance(data, dict):
-            require_version(data, 2)
-        return data
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

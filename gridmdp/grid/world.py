@@ -23,7 +23,7 @@ from gridmdp.mdp.painted import PolicyCell, read_policy
 from gridmdp.support import limits
 from gridmdp.support.arrays import Floats, Ints, Mask
 from gridmdp.support.errors import InputError, quoted
-from gridmdp.support.validation import WHOLE, Chance, FileModel, Reward, require_version
+from gridmdp.support.validation import WHOLE, Chance, FileModel, Reward
 
 OTHER_CASE = {"s": "S", "g": "G", "h": "H", "V": "v"}
 # Left out of a file at these values, so that it still opens wherever version 1 does.
@@ -154,12 +154,8 @@ class World(FileModel):
     def __hash__(self) -> int:
         return hash(self.map)
 
-    @model_validator(mode="before")
     @classmethod
-    def _read_as_typed(cls, data: Any) -> Any:
-        if not isinstance(data, dict):
-            return data
-        require_version(data, 2)
+    def _read_as_typed(cls, data: dict[str, Any]) -> dict[str, Any]:
         rows, tiles = data.get("map"), data.get("tiles", {})
         if isinstance(rows, list | tuple) and isinstance(tiles, dict):
             limits.require_at_most(len(tiles), limits.TILES, "tiles")

@@ -1,7 +1,7 @@
 """Pydantic models whose errors are one sentence that names the place and the cause."""
 
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
@@ -49,15 +49,23 @@ def _allow_schema_field(schema: dict[str, Any]) -> None:
 
 
 class FileModel(Model):
-    """A whole file, which may name its JSON Schema for an editor's sake."""
+    """A whole file. Its `version` field lists those that can be read."""
 
     model_config = ConfigDict(json_schema_extra=_allow_schema_field)
 
     @model_validator(mode="before")
     @classmethod
-    def _ignore_schema_field(cls, data: Any) -> Any:
-        if isinstance(data, dict):
-            return {name: value for name, value in data.items() if name != "$schema"}
+    def _read_fields(cls, data: Any) -> Any:
+        """The version comes first, since it may explain anything else that is wrong."""
+        if not isinstance(data, dict):
+            return data
+        require_version(data, max(get_args(cls.model_fields["version"].annotation)))
+        # A file may name its JSON Schema for an editor's sake.
+        return cls._read_as_typed({name: own for name, own in data.items() if name != "$schema"})
+
+    @classmethod
+    def _read_as_typed(cls, data: dict[str, Any]) -> dict[str, Any]:
+        """Where a format tidies what people type, before any field is checked."""
         return data
 
 
