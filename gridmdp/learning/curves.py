@@ -46,64 +46,73 @@ def measures_for(evaluating: bool) -> list[str]:
 
 
 def comparing(
-    begin: Callable[[Settings], Learner], runs: Sequence[Settings], plan: Experiment, judge: Judge
+    begin: Callable[[Settings], Learner],
+    runs: Sequence[Settings],
+    experiment: Experiment,
+    judge: Judge,
 ) -> Work[Curves]:
     """Every run has the same consecutive seeds, from its own on."""
     limits.require_between(len(runs), 1, limits.RUNS, "The number of runs")
-    limits.require_between(plan.seeds, 1, limits.SEEDS, "seeds")
-    limits.require_between(plan.length, 1, limits.EPISODES, "The length")
-    sizes = STEP_SIZES if plan.by_step_size else (None,)
-    total = len(runs) * len(sizes) * plan.seeds
-    limits.require_at_most(total * plan.length, limits.COMPARED, "runs × seeds × episodes or steps")
+    limits.require_between(experiment.seeds, 1, limits.SEEDS, "seeds")
+    limits.require_between(experiment.length, 1, limits.EPISODES, "The length")
+    sizes = STEP_SIZES if experiment.by_step_size else (None,)
+    total = len(runs) * len(sizes) * experiment.seeds
+    limits.require_at_most(
+        total * experiment.length, limits.COMPARED, "runs × seeds × episodes or steps"
+    )
     first = begin(runs[0])
     offered = measures_for(evaluating := first.given is not None)
-    plan = plan._replace(measure=plan.measure or offered[0])
-    if plan.measure not in MEASURES:
-        hint = suggestion(str(plan.measure), MEASURES)
-        raise InputError(f"{quoted(plan.measure)} is not a measure{hint}")
-    if plan.measure not in offered:
+    experiment = experiment._replace(measure=experiment.measure or offered[0])
+    if experiment.measure not in MEASURES:
+        hint = suggestion(str(experiment.measure), MEASURES)
+        raise InputError(f"{quoted(experiment.measure)} is not a measure{hint}")
+    if experiment.measure not in offered:
         raise InputError("Runs that evaluate the same policy differ only in their error.")
-    if plan.by_step_size:
+    if experiment.by_step_size:
         runs = [run.model_copy(update={"step_size": None}) for run in runs]
     curves, done = [], 0
     for run, name in zip(runs, told_apart(list(runs), evaluating), strict=True):
         by_seed = []
-        for seed in range(run.seed, run.seed + plan.seeds):
+        for seed in range(run.seed, run.seed + experiment.seeds):
             means = []
             for size in sizes:
                 own = {"seed": seed, "step_size": size or run.step_size}
-                trial = _trial(begin(run.model_copy(update=own)), plan, judge)
+                trial = _trial(begin(run.model_copy(update=own)), experiment, judge)
                 x, y = yield from part(trial, done / total, (done + 1) / total)
                 means.append(y[x > 0].mean())
                 done += 1
-            by_seed.append(means if plan.by_step_size else y)
-        curves.append(Curve.over_seeds(name, np.array(sizes) if plan.by_step_size else x, by_seed))
-    return _labelled(curves, plan, first, judge)
+            by_seed.append(means if experiment.by_step_size else y)
+        curves.append(
+            Curve.over_seeds(name, np.array(sizes) if experiment.by_step_size else x, by_seed)
+        )
+    return _labelled(curves, experiment, first, judge)
 
 
-def _labelled(curves: list[Curve], plan: Experiment, first: Learner, judge: Judge) -> Curves:
-    unit = "step" if plan.measure == "reward" else "episode"
-    note = f"Mean of {counted(plan.seeds, 'seed')}"
-    note += f" over their first {counted(plan.length, unit)}" * plan.by_step_size
-    note += ", ± 2 standard errors." if plan.seeds > 1 else "."
-    note += f" {judge.error_in_words(first)}" if plan.measure == "error" else ""
-    if plan.measure == "value" and not all(np.isfinite(curve.y).all() for curve in curves):
+def _labelled(curves: list[Curve], experiment: Experiment, first: Learner, judge: Judge) -> Curves:
+    unit = "step" if experiment.measure == "reward" else "episode"
+    note = f"Mean of {counted(experiment.seeds, 'seed')}"
+    note += f" over their first {counted(experiment.length, unit)}" * experiment.by_step_size
+    note += ", ± 2 standard errors." if experiment.seeds > 1 else "."
+    note += f" {judge.error_in_words(first)}" if experiment.measure == "error" else ""
+    if experiment.measure == "value" and not all(np.isfinite(curve.y).all() for curve in curves):
         note += " A gap is where some seed's greedy policy never ends, and is worth ±∞."
     best = np.nan
-    if plan.measure in ("returns", "value") and not first.changes:
+    if experiment.measure in ("returns", "value") and not first.changes:
         best = judge.truth(first).start_value
-    marks = [change.clock for change in first.changes if unit == "step" and not plan.by_step_size]
-    x = "step size α" if plan.by_step_size else unit
-    return Curves(MEASURES[str(plan.measure)], x, curves, note, best, "optimal", marks)
+    marks = [
+        change.clock for change in first.changes if unit == "step" and not experiment.by_step_size
+    ]
+    x = "step size α" if experiment.by_step_size else unit
+    return Curves(MEASURES[str(experiment.measure)], x, curves, note, best, "optimal", marks)
 
 
-def _trial(learner: Learner, plan: Experiment, judge: Judge) -> Work[tuple[Floats, Floats]]:
-    if plan.measure == "reward":
-        return _rewards(learner, np.array(thinned(plan.length, POINTS)))
-    if plan.measure in ("error", "value"):
-        measure = judge.errors if plan.measure == "error" else judge.worths
-        return _measured(learner, np.array(thinned(plan.length, POINTS)), measure)
-    return _by_episode(learner, plan, judge)
+def _trial(learner: Learner, experiment: Experiment, judge: Judge) -> Work[tuple[Floats, Floats]]:
+    if experiment.measure == "reward":
+        return _rewards(learner, np.array(thinned(experiment.length, POINTS)))
+    if experiment.measure in ("error", "value"):
+        measure = judge.errors if experiment.measure == "error" else judge.worths
+        return _measured(learner, np.array(thinned(experiment.length, POINTS)), measure)
+    return _by_episode(learner, experiment, judge)
 
 
 def _pace(learner: Learner) -> Pace:
@@ -112,15 +121,17 @@ def _pace(learner: Learner) -> Pace:
     return Pace(first=64 if is_small and not learner.settings.method.rules.plans else 1)
 
 
-def _by_episode(learner: Learner, plan: Experiment, judge: Judge) -> Work[tuple[Floats, Floats]]:
+def _by_episode(
+    learner: Learner, experiment: Experiment, judge: Judge
+) -> Work[tuple[Floats, Floats]]:
     mistakes, pace = [], _pace(learner)
-    while (before := learner).episodes < plan.length:
+    while (before := learner).episodes < experiment.length:
         steps = before.changes[0].clock - before.clock if before.changes else NEVER
-        learner = before.briefly(min(pace.next(), plan.length - before.episodes), steps)
-        if plan.measure == "mistakes":
+        learner = before.briefly(min(pace.next(), experiment.length - before.episodes), steps)
+        if experiment.measure == "mistakes":
             mistakes.append(100.0 * judge.mistakes(before, learner.results[before.episodes :]))
-        yield learner.episodes / plan.length
-    series = np.concatenate(mistakes) if mistakes else getattr(learner, str(plan.measure))
+        yield learner.episodes / experiment.length
+    series = np.concatenate(mistakes) if mistakes else getattr(learner, str(experiment.measure))
     return in_groups(series.astype(np.float64), POINTS - 1)
 
 

@@ -1,17 +1,17 @@
-"""The learner at any moment of a training run."""
+"""A training run at any moment, and the ways to carry it on."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from gridmdp.learning.agent import LINE, Agent
+from gridmdp.learning.agent import LINE
 from gridmdp.learning.agent_arrays import blank_agent, fitted, working_copy
 from gridmdp.learning.algorithms import algorithms_for
 from gridmdp.learning.atlas import Atlas
 from gridmdp.learning.experience import LISTED, Records
+from gridmdp.learning.knowledge import Knowledge
 from gridmdp.learning.loop import (
     FIRST_ACTION,
     REMOVED,
@@ -23,9 +23,7 @@ from gridmdp.learning.loop import (
     Stretch,
     loop_for,
 )
-from gridmdp.learning.rules import actor_critic, dqn
 from gridmdp.learning.settings import Settings
-from gridmdp.mdp import bellman
 from gridmdp.mdp.chain import checked_policy
 from gridmdp.mdp.model import MDP
 from gridmdp.mdp.sampling import draw_start, dynamics_of
@@ -56,14 +54,9 @@ Snapshots = list[tuple["Learner", Floats]]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Learner:
+class Learner(Knowledge):
     """Training gives a new learner, so any moment can be replayed."""
 
-    mdp: MDP
-    settings: Settings
-    given: Floats | None  # The policy to evaluate, or None to learn the optimal one.
-    agent: Agent
-    atlas: Atlas
     environment: Environment
     walk: Records
     results: Floats  # Episodes × the columns in `loop`.
@@ -102,62 +95,6 @@ class Learner:
         return int(
             listed[min(self.clock, len(listed) - 1)].state if len(listed) else self.walk[0].here
         )
-
-    @property
-    def visits(self) -> Ints:
-        """States × actions: how often each was really tried."""
-        return self.agent.model.visits[self.atlas.seen_as]
-
-    def scores_in(self, weights: Floats, table: int = 0) -> Floats:
-        """What a table of these weights gives, as states × columns, for any leading axes."""
-        chosen, features = weights[..., table, :, :], self.agent.features
-        if self.settings.method.has_network:
-            chosen = dqn.q_table(chosen, features)
-        elif not self.agent.constants.tabular:
-            chosen = features.times(chosen)
-        return np.where(self.mdp.terminal[:, None], 0.0, chosen[..., self.atlas.seen_as, :])
-
-    @property
-    def learns_q(self) -> bool:
-        return self.given is None and not self.settings.method.has_critic
-
-    def estimate_in(self, weights: Floats) -> Floats:
-        """Q as states × actions if it learns Q, or else V as states × 1."""
-        if self.settings.method.has_critic:
-            return self.scores_in(weights, actor_critic.CRITIC)[..., :1]
-        return self.scores_in(weights)
-
-    @cached_property
-    def estimate(self) -> Floats:
-        return self.estimate_in(self.agent.weights)
-
-    @property
-    def q(self) -> Floats:
-        """A learner of V has it for every action."""
-        return np.where(self.mdp.available, self.estimate, -np.inf)
-
-    @property
-    def values(self) -> Floats:
-        return bellman.best_value(self.mdp, self.q)
-
-    @cached_property
-    def preferences(self) -> Floats:
-        """What it chooses its actions by."""
-        scores = self.estimate if self.learns_q else self.scores_in(self.agent.weights)
-        return np.where(self.mdp.available, np.nan_to_num(scores), -np.inf)
-
-    @property
-    def best_actions(self) -> Mask:
-        sizes = np.abs(np.where(self.mdp.available, self.preferences, 0))
-        return bellman.ties(self.preferences, sizes) & self.mdp.available
-
-    @property
-    def policy(self) -> Floats:
-        """The given policy, or the first greedy action: a learner has no map to break ties with."""
-        if self.given is not None:
-            return self.given
-        greedy = np.where(self.mdp.terminal, -1, self.preferences.argmax(axis=1))
-        return bellman.always(self.mdp, greedy)
 
     @property
     def nbytes(self) -> int:

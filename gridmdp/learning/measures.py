@@ -83,8 +83,7 @@ class Judge:
     def worths(self, learner: Learner, weights: Floats) -> Floats:
         """The greedy policy's exact value from the start, for each of some moments' weights."""
         mdp, known, worths = learner.mdp, self._standard(learner).worths, []
-        scores = np.where(mdp.available, np.nan_to_num(learner.scores_in(weights)), -np.inf)
-        for greedy in np.where(mdp.terminal, -1, scores.argmax(axis=-1)):
+        for greedy in learner.greedy_in(weights):
             checkpoint()
             if (key := greedy.astype(np.int16).tobytes()) not in known:
                 known[key] = evaluate(mdp, bellman.always(mdp, greedy)).start_value

@@ -58,6 +58,13 @@ class Settings(Model):
     )
     seed: Index = 0
 
+    @classmethod
+    def bounds(cls, name: str) -> tuple[float, float]:
+        """The least and the most of a number. Those that may be None are all chances."""
+        checks = cls.model_fields[name].metadata
+        least = max((check.ge for check in checks if hasattr(check, "ge")), default=0)
+        return least, min((check.le for check in checks if hasattr(check, "le")), default=1)
+
     @property
     def method(self) -> Algorithm:
         return ALGORITHMS[self.algorithm]

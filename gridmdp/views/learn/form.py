@@ -7,21 +7,16 @@ from gridmdp.render.scene import Data
 from gridmdp.support import limits
 from gridmdp.views.blocks import Controls
 
-# The least, the most and the step of each number.
-RANGES: dict[str, tuple[float, float, float]] = {
-    "step_size": (0.000001, 1, 0.05),
-    "epsilon": (0, 1, 0.05),
-    "final_epsilon": (0, 1, 0.05),
-    "epsilon_decay": (0, 1, 0.001),
-    "n": (1, limits.PAGE_STEPS, 1),
-    "lambda_": (0, 1, 0.05),
-    "planning_steps": (0, 200, 1),
-    "kappa": (0, 1, 0.0001),
-    "actor_step_size": (0, 1, 0.05),
-    "width": (1, limits.SIDE, 1),
-    "initial_q": (-limits.REWARD, limits.REWARD, 0.1),
-    "max_steps": (1, limits.PAGE_STEPS, 1),
+# What ↑ and ↓ add to each number.
+STEPS = {
+    **dict.fromkeys(("step_size", "epsilon", "final_epsilon", "lambda_", "actor_step_size"), 0.05),
+    **dict.fromkeys(("n", "planning_steps", "width", "max_steps"), 1),
+    "epsilon_decay": 0.001,
+    "kappa": 0.0001,
+    "initial_q": 0.1,
 }
+# Where the page allows less than the library does.
+NARROWER = {"step_size": (0.000001, 1), "max_steps": (1, limits.PAGE_STEPS)}
 # A moment of one run is no moment of another.
 BETWEEN_EPISODES = {"beat": 0}
 
@@ -52,8 +47,9 @@ def fields(
                 k: name for k, name in KINDS.items() if k != "cell" or has_layers or k == value
             }
             shown.append(control.menu(path, label, kinds, **details))
-        elif name in RANGES:
-            shown.append(control.number(path, label, *RANGES[name], **details))
+        elif name in STEPS:
+            least, most = NARROWER.get(name) or Settings.bounds(name)
+            shown.append(control.number(path, label, least, most, STEPS[name], **details))
         else:
             shown.append(control.toggle(path, label, **details))
     return shown
