@@ -1,1 +1,5 @@
-"""Hidden state: what an agent should believe from its readings, and how it should act on that."""
+"""Hidden state: what to believe, and how to act on a belief.
+
+Bayes' rule has a form for each job. `passes` follows one long run in logarithms, `filter` moves
+many beliefs a step together, and `problem` finds all that can follow one sparse belief.
+"""

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy import sparse
 
 from gridmdp.hidden.agents import Agent, best_of, pick
+from gridmdp.hidden.filter import Filter
 from gridmdp.hidden.plan import Plan
-from gridmdp.hidden.problem import Problem, problem_of, readings_of, require_plannable, steps_of
+from gridmdp.hidden.problem import problem_of
 from gridmdp.mdp.model import MDP
 from gridmdp.mdp.simulation import Episodes
 from gridmdp.support import limits
@@ -24,9 +24,6 @@ from gridmdp.support.work import Work
 LONGEST_EPISODE = 2000
 # Once the discount has fallen to this, it stays there, and each step goes on with chance γ instead.
 LEAST_DISCOUNT = 0.05
-# A state that is possible stays at least this likely, so that later readings can bring it back.
-LEAST_CHANCE = 1e-150
-MOST_DENSE_READINGS = 1_000_000
 STEP_EFFORT = 4_000_000
 DRAWS = GUESS, ACTION, OUTCOME, READING, SURVIVAL = range(5)
 
@@ -53,27 +50,30 @@ def acting(
     record: bool = False,
 ) -> Work[HiddenEpisodes]:
     """With no `max_steps`, long runs stop at random, in a way that leaves the mean unbiased."""
-    return Runs(mdp, agent, plan, episodes, seed, max_steps, record).running()
+    runs = Runs(Agent(mdp, agent, plan), episodes, seed, max_steps, record)
+    while runs.done < episodes:
+        yield from runs.batch()
+    return runs.episodes()
 
 
 class Runs:
+    """One agent's episodes, which can be read after any batch."""
+
     def __init__(
         self,
-        mdp: MDP,
-        agent: str,
-        plan: Plan | None,
+        agent: Agent,
         episodes: int,
         seed: int,
         max_steps: int | None = None,
         record: bool = False,
     ) -> None:
-        require_plannable(mdp)
+        mdp = agent.mdp
         limits.require_between(episodes, 1, limits.EPISODES, "episodes")
         limits.require_between(
             1 if max_steps is None else max_steps, 1, limits.STEPS, "The step limit"
         )
         limits.require_between(seed, 0, 2**64, "The seed")
-        self.mdp, self.agent, self.seed, self.record = mdp, Agent(mdp, agent, plan), seed, record
+        self.mdp, self.agent, self.seed, self.record = mdp, agent, seed, record
         self.unbiased, self.limit = max_steps is None, max_steps or _longest(mdp)
         self.done = 0
         """How many episodes have been run."""
@@ -87,11 +87,6 @@ class Runs:
         self._problem = problem_of(mdp)
         self._widest = max(np.diff(at).max() for at in (mdp.row_start, self._problem.reading_start))
         self._filter = Filter(self._problem)
-
-    def running(self) -> Work[HiddenEpisodes]:
-        while self.done < len(self._returns):
-            yield from self.batch()
-        return self.episodes()
 
     def batch(self) -> Iterator[float]:
         """Run as many more episodes together as keep a step brief."""
@@ -165,29 +160,6 @@ class Runs:
             regrets=self._regrets[done],
             unfinished=self._unfinished[done],
         )
-
-
-class Filter:
-    """Bayes' rule for many beliefs at once, given that their episodes go on."""
-
-    def __init__(self, problem: Problem) -> None:
-        steps, n_actions = steps_of(problem), problem.reward.shape[1]
-        self._into = [steps[action::n_actions].T.tocsr() for action in range(n_actions)]
-        tables = [readings_of(problem, a) for a in range(n_actions if problem.stride else 1)]
-        table = sparse.csr_array(sparse.hstack(tables).T)
-        self._by_reading = (
-            table.toarray() if math.prod(table.shape) < MOST_DENSE_READINGS else table
-        )
-        self._stride = problem.n_readings if problem.stride else 0
-
-    def after(self, beliefs: Floats, actions: Ints, readings: Ints) -> Floats:
-        after = self._by_reading[actions * self._stride + readings]
-        after = after.toarray() if sparse.issparse(after) else after
-        for action, into in enumerate(self._into):
-            if len(own := np.flatnonzero(actions == action)):
-                after[own] *= (into @ beliefs[own].T).T
-        after /= after.sum(axis=1, keepdims=True)
-        return np.maximum(after, LEAST_CHANCE, out=after, where=after > 0)
 
 
 def _longest(mdp: MDP) -> int:

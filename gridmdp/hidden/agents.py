@@ -9,6 +9,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from gridmdp.hidden.plan import Plan
+from gridmdp.hidden.problem import require_plannable
 from gridmdp.mdp.bellman import TIE
 from gridmdp.mdp.model import MDP
 from gridmdp.solver.solution import Solution, solve
@@ -29,6 +30,7 @@ class Agent:
     """Only the planned agent needs a plan. The others use one to save solving the MDP again."""
 
     def __init__(self, mdp: MDP, name: str, plan: Plan | None) -> None:
+        require_plannable(mdp)
         if name not in AGENTS:
             raise InputError(f"{quoted(name)} is not an agent{suggestion(name, AGENTS)}")
         if name == "planned" and plan is None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridmdp.hidden.acting import Runs
-from gridmdp.hidden.agents import AGENTS, LABELS
+from gridmdp.hidden.agents import AGENTS, LABELS, Agent
 from gridmdp.hidden.belief_chain import valuing
 from gridmdp.hidden.plan import Plan
 from gridmdp.mdp.model import MDP
@@ -50,7 +50,8 @@ def comparing(
         if agent == "knowing" or (agent == "planned" and plan.closed):
             scores.append(Score(agent, known if agent == "knowing" else plan.lower))
             continue
-        runs, deadline = Runs(mdp, agent, plan, episodes, seed), time.monotonic() + seconds / 3
+        runs = Runs(Agent(mdp, agent, plan), episodes, seed)
+        deadline = time.monotonic() + seconds / 3
         if (exact := (yield from part(valuing(runs.agent), (done - 1) / 3, done / 3))) is not None:
             scores.append(Score(agent, exact))
             continue

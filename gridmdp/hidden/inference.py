@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from gridmdp.hidden import passes
 from gridmdp.hidden.evidence import Evidence
-from gridmdp.hidden.passes import NEVER, NO_READING, HiddenModel
+from gridmdp.hidden.passes import LOG_ZERO, NO_READING, HiddenModel
 from gridmdp.mdp.model import MDP
 from gridmdp.support import limits
 from gridmdp.support.arrays import Floats, Ints
@@ -52,7 +52,7 @@ class Forward:
                 steps = slice(first, max(min(first + size, step), first))
                 filled = self.messages[first:], self.scales[steps], self._best_only
                 passes.forward(self._model, actions[steps], readings[steps], *filled)
-                impossible = np.flatnonzero(self.scales[steps] == NEVER)
+                impossible = np.flatnonzero(self.scales[steps] == LOG_ZERO)
                 self._reached = first + int(impossible[0]) if len(impossible) else steps.stop
                 if len(impossible):
                     raise self._refusal(self._reached)
@@ -80,7 +80,7 @@ class Forward:
     def _refusal(self, index: int) -> ImpossibleEvidenceError:
         mdp, (actions, readings, lines) = self._mdp, self._evidence
         cause = f"has the action {quoted(mdp.actions[actions[index]])}"
-        if mdp.emissions and self.moved(index + 1).max() > NEVER:
+        if mdp.emissions and self.moved(index + 1).max() > LOG_ZERO:
             cause = f"can read {quoted(mdp.emissions.names[readings[index]])}"
         line = f", on line {lines[index]}," if lines and lines[index] != index + 1 else ""
         problem = f"Row {index + 1}{line} is impossible: no state that the agent may be in {cause}."
@@ -166,7 +166,7 @@ class Inference:
         exits = np.flatnonzero(mdp.states.exits(mdp.endings) & ~mdp.endings)
         if len(exits) and (ended := belief[mdp.terminal].sum()):
             before, scales = self.forward.messages[:step], self.forward.scales[: step - 1]
-            since = np.flatnonzero(before[:, mdp.terminal].max(axis=1) == NEVER)[-1]
+            since = np.flatnonzero(before[:, mdp.terminal].max(axis=1) == LOG_ZERO)[-1]
             unscaled = before[:, exits] + np.cumsum(np.append(0, scales))[:, None]
             left = np.logaddexp.reduce(unscaled[since:])
             shares[exits] = ended * chances_of(left - left.max())

@@ -14,7 +14,7 @@ from gridmdp.mdp.model import MDP
 from gridmdp.support.arrays import Floats, Ints, starts_of
 from gridmdp.support.kernels import helper, kernel, signed
 
-NEVER = -math.inf
+LOG_ZERO = -math.inf
 NO_READING = -1
 
 
@@ -59,7 +59,7 @@ def hidden_model(mdp: MDP) -> HiddenModel:
 def _weigh(model: HiddenModel, action: int, reading: int, given: Floats, weighed: Floats) -> None:
     """Multiply each state's number by its chance of giving this reading."""
     for state in range(len(given)):
-        weighed[state] = given[state] if reading == NO_READING else NEVER
+        weighed[state] = given[state] if reading == NO_READING else LOG_ZERO
     if reading != NO_READING:
         readers, row = model.readers, action * model.table_stride + reading
         for at in range(readers.start[row], readers.start[row + 1]):
@@ -69,11 +69,11 @@ def _weigh(model: HiddenModel, action: int, reading: int, given: Floats, weighed
 @helper
 def _normalise(logs: Floats) -> float:
     """Make the numbers add up to 1, and give what they added up to."""
-    top, total = NEVER, 0.0
+    top, total = LOG_ZERO, 0.0
     for log in logs:
         top = max(top, log)
-    if top == NEVER:
-        return NEVER
+    if top == LOG_ZERO:
+        return LOG_ZERO
     for log in logs:
         total += math.exp(log - top)
     scale = top + math.log(total)
@@ -100,11 +100,11 @@ def forward(
     for step in range(len(actions)):
         before = messages[step]
         for state in range(n_states):
-            moved[state], totals[state] = NEVER, 0.0
+            moved[state], totals[state] = LOG_ZERO, 0.0
         # The first round finds each state's largest term, and the second adds the terms up.
         for adding in range(1 if best_only else 2):
             for state in range(n_states):
-                if before[state] == NEVER:
+                if before[state] == LOG_ZERO:
                     continue
                 row = state * model.n_actions + actions[step]
                 for at in range(moves.start[row], moves.start[row + 1]):
@@ -129,10 +129,10 @@ def backward(
     for step in range(len(actions) - 1, -1, -1):
         _weigh(model, actions[step], readings[step], messages[step + 1], weighed)
         for state in range(len(weighed)):
-            row, top, total = state * model.n_actions + actions[step], NEVER, 0.0
+            row, top, total = state * model.n_actions + actions[step], LOG_ZERO, 0.0
             for at in range(moves.start[row], moves.start[row + 1]):
                 top = max(top, moves.log[at] + weighed[moves.state[at]])
-            if top > NEVER:
+            if top > LOG_ZERO:
                 for at in range(moves.start[row], moves.start[row + 1]):
                     total += math.exp(moves.log[at] + weighed[moves.state[at]] - top)
                 top += math.log(total) - scales[step]
@@ -144,7 +144,7 @@ def trace_back(model: HiddenModel, actions: Ints, messages: Floats, path: Ints) 
     """Fill `path` from its last state, by the best way into each."""
     moves = model.moves
     for step in range(len(actions) - 1, -1, -1):
-        best = NEVER
+        best = LOG_ZERO
         for state in range(messages.shape[1]):
             row = state * model.n_actions + actions[step]
             for at in range(moves.start[row], moves.start[row + 1]):

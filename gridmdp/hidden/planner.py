@@ -74,7 +74,7 @@ class Planner:
             shown = self._shown = kept, replace(kept)
         return shown[1]
 
-    def _lasting(self, seconds: float) -> Work[Plan]:
+    def lasting(self, seconds: float) -> Work[Plan]:
         """The plan after about this long, not counting compilation, or once it is finished."""
         began, spent = time.perf_counter() - seconds_compiling(), 0.0
         while not self._plans or (spent < seconds and not self.finished):
@@ -137,4 +137,4 @@ def _effort_of(round: int) -> float:
 def planning(mdp: MDP, seconds: float = SECONDS, precision: float | None = None) -> Work[Plan]:
     """Plan until the bounds are within `precision`, or the time is up."""
     limits.require_between(seconds, 0, limits.PLAN_SECONDS, "seconds")
-    return Planner(mdp, precision, limits.PLAN_BYTES)._lasting(seconds)
+    return Planner(mdp, precision, limits.PLAN_BYTES).lasting(seconds)

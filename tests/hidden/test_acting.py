@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 import gridmdp
-from gridmdp.hidden.acting import Filter, acting
+from gridmdp.hidden.acting import acting
 from gridmdp.hidden.agents import AGENTS, Agent
+from gridmdp.hidden.filter import Filter
 from gridmdp.hidden.planner import Planner
 from gridmdp.hidden.problem import problem_of
 from gridmdp.support.work import finish
