@@ -13,6 +13,7 @@ from gridmdp.mdp.model import MDP, from_transitions
 from gridmdp.support.arrays import Floats, Ints
 from gridmdp.support.numbers import readable
 
+SUTTON_BARTO = "Source: Sutton & Barto, Reinforcement Learning: An Introduction, 2nd ed."
 AXES = "angle", "spin", "position", "speed"
 SIZES = np.array([13, 13, 7, 7])
 REACHES = np.array([0.21, 2.4, 2.4, 2.4])  # Radians, metres and seconds.
@@ -65,12 +66,9 @@ def cart_pole(continuing: bool = False) -> MDP:
     lesson = "Earning 1 for each step upright, it pushes towards where the pole is falling."
     if continuing:
         lesson = "Losing 1 for each fall, and never ending, it finds the same way to balance."
-    source = (
-        "Source: Sutton & Barto, Reinforcement Learning: An Introduction, 2nd ed., Example 3.4."
-    )
     return replace(
         mdp,
         states=AxisSpace(names, AXES, coordinates, upright),
         name=f"Cart-pole, {'continuing' if continuing else 'episodic'}",
-        notes=f"{lesson}\n{source}",
+        notes=f"{lesson}\n{SUTTON_BARTO}, Example 3.4.",
     )

@@ -6,12 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from gridmdp.examples.cart_pole import cart_pole
+from gridmdp.examples.cart_pole import SUTTON_BARTO, cart_pole
 from gridmdp.mdp.axes import AxisSpace
 from gridmdp.mdp.model import MDP, from_transitions
 from gridmdp.support.arrays import Mask
-
-SUTTON_BARTO = "Source: Sutton & Barto, Reinforcement Learning: An Introduction, 2nd ed."
 
 
 def long_random_walk(length: int = 1000, reach: int = 100) -> MDP:

@@ -11,10 +11,9 @@ from gridmdp.formats.documents import document_of, mdp_of
 from gridmdp.formats.exercise_file import Exercise
 from gridmdp.formats.questions import ProbabilityQuestion, Question
 from gridmdp.homework import dealing
-from gridmdp.homework.beliefs import Belief
-from gridmdp.homework.kinds import Best, Kind, Probability, Value
+from gridmdp.homework.kinds import put
+from gridmdp.homework.kinds.kind import Kind
 from gridmdp.homework.numbers import numbers_in, with_numbers, world_of
-from gridmdp.homework.updates import Update
 from gridmdp.homework.variant import Variant
 from gridmdp.mdp.model import MDP
 from gridmdp.render.board import fits_diagram
@@ -22,18 +21,6 @@ from gridmdp.support import limits
 from gridmdp.support.attention import checkpoint
 from gridmdp.support.errors import InputError, quoted, suggestion
 from gridmdp.views.study import Study
-
-KINDS: dict[str, type[Kind[Any]]] = {
-    "value": Value,
-    "best": Best,
-    "probability": Probability,
-    "update": Update,
-    "belief": Belief,
-}
-
-
-def put(question: Question, variant: Variant) -> Kind[Any]:
-    return KINDS[question.kind](question, variant)
 
 
 def require_suitable(mdp: MDP) -> None:

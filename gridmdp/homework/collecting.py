@@ -12,7 +12,8 @@ from gridmdp.support import limits
 from gridmdp.support.errors import InputError
 
 ZIP = b"PK\x03\x04", b"PK\x05\x06"
-NOT_ONE = "This is not an answer file."
+NOT_ANSWERS = "This is not an answer file."
+TOO_LARGE = "This is too large to be an answer file."
 DEEPEST_ZIP = 3
 MOST_IN_INNER_ZIP = 2000
 HEAD_BYTES = 1000
@@ -83,7 +84,7 @@ class Unpacker:
             name.lower().endswith((".json", ".zip")) for name in names
         )
         if not members or is_document:
-            yield Handed(file.name, problem=NOT_ONE)
+            yield Handed(file.name, problem=NOT_ANSWERS)
         elif len(members) > most:
             yield Handed(file.name, problem=f"This zip holds over {most:,} files.")
         else:
@@ -98,7 +99,7 @@ class Unpacker:
                 head = stream.read(HEAD_BYTES)
                 is_zip = head.startswith(ZIP)
                 if member.file_size > (limits.PAGE_FILE_BYTES if is_zip else limits.ANSWER_BYTES):
-                    return Handed(name, problem="This is too large to be an answer file.")
+                    return Handed(name, problem=TOO_LARGE)
                 if not is_zip and first_mark(head) != b"{":
                     return Handed(name, head)  # That is enough to say what it is.
                 if member.file_size > self._bytes_left or not self._files_left:

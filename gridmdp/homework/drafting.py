@@ -7,8 +7,9 @@ import numpy as np
 from gridmdp.formats.documents import document_of
 from gridmdp.formats.exercise_file import Draft, Exercise, question_data
 from gridmdp.formats.questions import Question
-from gridmdp.homework.assignment import Assignment, put, require_suitable
+from gridmdp.homework.assignment import Assignment, require_suitable
 from gridmdp.homework.dealing import count_variants
+from gridmdp.homework.kinds import put
 from gridmdp.homework.numbers import numbers_in
 from gridmdp.homework.variant import Variant
 from gridmdp.render.scene import Data

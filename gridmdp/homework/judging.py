@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from gridmdp.formats.sheets.cells import number_in
-from gridmdp.homework.kinds import Kind, Truth
+from gridmdp.homework.kinds.kind import Kind, Truth
 from gridmdp.homework.mistakes import mistaken_answers
 
 WORDS = {"inf": math.inf, "infinity": math.inf, "∞": math.inf, "undefined": math.nan}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gridmdp.formats.exercise_file import AnswerFile
 from gridmdp.homework.assignment import Assignment
-from gridmdp.homework.collecting import NOT_ONE, Handed, Unpacker, first_mark
+from gridmdp.homework.collecting import NOT_ANSWERS, TOO_LARGE, Handed, Unpacker, first_mark
 from gridmdp.homework.dealing import plain_id
 from gridmdp.homework.gradebook import Marked, Marks, Skipped
 from gridmdp.homework.judging import Key
@@ -45,16 +45,18 @@ def marking(assignment: Assignment, files: Iterable[Handed]) -> Work[Marks]:
             yield len(marked) / len(latest)
     marked.sort(key=lambda one: plain_id(one.sheet.student))
     # Working that was handed in too would bury the real problems.
-    return Marks(assignment, marked, sorted(skipped, key=lambda one: (one.reason == NOT_ONE, one)))
+    return Marks(
+        assignment, marked, sorted(skipped, key=lambda one: (one.reason == NOT_ANSWERS, one))
+    )
 
 
 def _read(assignment: Assignment, file: Handed) -> AnswerFile:
     if file.problem:
         raise InputError(file.problem)
     if len(file.contents) > limits.ANSWER_BYTES:
-        raise InputError("This is too large to be an answer file.")
+        raise InputError(TOO_LARGE)
     if first_mark(file.contents) not in b"{<":
-        raise InputError(NOT_ONE)
+        raise InputError(NOT_ANSWERS)
     sheet, count = AnswerFile.read(file.contents), len(assignment.exercise.questions)
     who = quoted(sheet.student)
     if sheet.exercise != assignment.fingerprint:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from gridmdp.formats.questions import BeliefQuestion, Planned, ProbabilityQuestion, UpdateQuestion
-from gridmdp.homework.kinds import Kind, Truth
+from gridmdp.homework.kinds.kind import Kind, Truth
 from gridmdp.homework.variant import Variant, with_other_timing, without_discount, without_slip
 from gridmdp.mdp.model import MDP
 from gridmdp.support.errors import InputError

@@ -11,10 +11,11 @@ from gridmdp.formats import files
 from gridmdp.formats.documents import document_of
 from gridmdp.formats.json_text import json_number
 from gridmdp.formats.questions import BestQuestion
-from gridmdp.homework.assignment import Assignment, put
+from gridmdp.homework.assignment import Assignment
 from gridmdp.homework.dealing import plain_id
 from gridmdp.homework.judging import Key, tolerance_of
-from gridmdp.homework.kinds import Kind, Truth
+from gridmdp.homework.kinds import put
+from gridmdp.homework.kinds.kind import Kind, Truth
 from gridmdp.homework.mistakes import MISTAKES
 from gridmdp.homework.variant import Variant
 from gridmdp.render.scene import Data, Frame, chance_scale

@@ -9,6 +9,7 @@ import pytest
 import gridmdp
 from gridmdp.formats.documents import opening_of
 from gridmdp.homework.judging import Key
+from gridmdp.homework.kinds import KINDS
 from gridmdp.solver.solution import Solution
 from tests.asking import ask
 from tests.homework.exercises import QUESTIONS, VARY, assignment, decoded, exercise
@@ -42,7 +43,7 @@ def test_the_page_for_marks_is_the_same_whatever_the_answers_are(monkeypatch):
     """So no scale, legend, finding or status line can carry one."""
     given = exercise(WORLD, EVERY_KIND, vary={"gamma": [0.7, 0.9], "slip": [0.1, 0.3]})
     true = [gridmdp.student_page(given, practice=practice) for practice in (False, True)]
-    for kind in gridmdp.homework.assignment.KINDS.values():
+    for kind in KINDS.values():
         monkeypatch.setattr(kind, "truth", lambda _: 123.0)
     monkeypatch.setattr(Solution, "precise_values", property(lambda self: 7 - self.values))
     assert gridmdp.student_page(given) == true[0]

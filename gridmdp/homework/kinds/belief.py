@@ -8,7 +8,7 @@ import pandas as pd
 from gridmdp.formats.evidence import evidence_text, read_evidence
 from gridmdp.formats.questions import BeliefQuestion
 from gridmdp.hidden.evidence import Run
-from gridmdp.homework.kinds import Kind
+from gridmdp.homework.kinds.kind import Kind
 from gridmdp.render.scene import Data
 from gridmdp.support.errors import InputError
 from gridmdp.support.numbers import counted, readable

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from gridmdp.formats.questions import Move, UpdateQuestion
-from gridmdp.homework.kinds import Kind, sums_card
+from gridmdp.homework.kinds.kind import Kind, sums_card
 from gridmdp.homework.variant import Variant
 from gridmdp.learning.agent import NO_TABLE
 from gridmdp.learning.experience import Step, listed_steps
