@@ -50,7 +50,12 @@ def install(extras: str = "", *more: str, environment: Path = ENVIRONMENT) -> st
         if not shutil.which("pip", path=Path(python).parent):
             venv.create(environment, with_pip=True, symlinks=os.name != "nt")
         project = f".[{extras}]" if extras else "."
-        call(python, "-m", "pip", "install", "--quiet", "--prefer-binary", "-e", project, *more)
+        options = "--quiet", "--prefer-binary", "--no-compile"
+        call(python, "-m", "pip", "install", *options, "-e", project, *more)
+        # Over half of pip's bytecode would be for packages' own tests and for Plotly's Python.
+        # As with pip, a file that does not compile is no reason to stop.
+        unused = r"site-packages.(plotly|.+\Wtests)\W"
+        subprocess.call([python, "-m", "compileall", "-qq", "-j0", "-x", unused, str(environment)])
         stamp.touch()
     return python
 
