@@ -34,8 +34,8 @@ class Cells(StateSpace):
         return cell_name(self.labels, self._world.shape, cell)
 
     def keys(self) -> Ints:
-        rows, columns = np.divmod(self.positions, self._world.shape[1])
-        return np.where(self.positions < 0, -1, rows * limits.SIDE + columns)
+        positions, width = self.positions, self._world.shape[1]
+        return np.where(positions < 0, -1, positions + positions // width * (limits.SIDE - width))
 
     def whereabouts(self) -> Ints:
         """The same for states that differ only in their coins, which change no route."""

@@ -16,9 +16,14 @@ from gridmdp.support.work import finish
 FIRST_STEPS = 10_000
 
 
-def solve(source: Source, tolerance: float = solver.TOLERANCE) -> solver.Solution:
-    """The optimal values, to within `tolerance`, and the optimal policy."""
-    return solver.solve(compile_world(source), tolerance)
+def solve(
+    source: Source, tolerance: float = solver.TOLERANCE, previous: solver.Solution | None = None
+) -> solver.Solution:
+    """The optimal values, to within `tolerance`, and the optimal policy.
+
+    After a small edit, the `previous` solution gives the same answer sooner.
+    """
+    return solver.solve(compile_world(source), tolerance, previous)
 
 
 def evaluate(

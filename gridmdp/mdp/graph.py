@@ -28,7 +28,7 @@ def distances_to(table: Table, rows: Mask, goals: Mask) -> Ints:
 
 
 def reachable_from(table: Table, sources: Mask) -> Mask:
-    return _breadth_first(table.row_start[table.state_start], table.target, sources) >= 0
+    return _breadth_first(*outcome_links(table), sources) >= 0
 
 
 def end_components(table: Table, rows: Mask) -> tuple[Ints, Mask]:
@@ -90,6 +90,11 @@ def head_for_exits(table: Table, rows: Mask, policy: Ints) -> None:
         head_for(table, rows, exits & (table.reward > 0), policy)
         if ((policy < 0) & ~terminal).any():
             head_for(table, rows, exits, policy)
+
+
+def outcome_links(table: Table) -> Links:
+    """Each state's successors, once for each outcome."""
+    return Links(table.row_start[table.state_start], table.target)
 
 
 def predecessors(table: Table, rows: Mask) -> Links:

@@ -176,7 +176,7 @@ class StateSpace:
 def twins_among(keys: NDArray[Any], other_keys: NDArray[Any]) -> Ints:
     twins = np.full(len(keys), -1)
     if keys.dtype == other_keys.dtype:
-        _, ours, theirs = np.intersect1d(keys, other_keys, return_indices=True)
+        _, ours, theirs = np.intersect1d(keys, other_keys, assume_unique=True, return_indices=True)
         twins[ours] = theirs
     return twins
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from gridmdp.mdp.bellman import greedy
 from gridmdp.planning.sweeps import after_sweeps
-from gridmdp.solver.solution import TOLERANCE, Solution, greedy_policy
+from gridmdp.solver.choice import greedy_policy
+from gridmdp.solver.solution import TOLERANCE, Solution
 from gridmdp.support.arrays import Floats, Mask
 from gridmdp.support.kernels import batches
 from gridmdp.support.work import Work

@@ -10,7 +10,8 @@ import numpy as np
 
 from gridmdp.mdp.bellman import evenly, greedy
 from gridmdp.mdp.model import MDP
-from gridmdp.solver.solution import evaluate, greedy_policy
+from gridmdp.solver.choice import greedy_policy
+from gridmdp.solver.solution import evaluate
 from gridmdp.support.arrays import Floats
 
 

@@ -24,18 +24,24 @@ NEARLY_BEST = 1e-6
 
 
 class Optimiser:
-    """After construction, `values` are within `error_bound` of the truth."""
+    """After construction, `values` are within `error_bound` of the truth.
 
-    def __init__(self, table: Table, gamma: float, tolerance: float) -> None:
+    A `start` that is not soon of use is dropped. Otherwise `resumed` is true.
+    """
+
+    def __init__(
+        self, table: Table, gamma: float, tolerance: float, start: Start | None = None
+    ) -> None:
         self.table, self.gamma = table, gamma
         self.values, self.error_bound = np.zeros(table.n_states), np.inf
         self._estimate: Estimate | None = None
         self._order: Ints | None = None
+        if start:
+            self._sweep(Estimate.from_start(table, gamma, start), tolerance)
+        self.resumed = self.error_bound <= tolerance
         # With one action in each state, one linear solve beats sweeping unless γ is low.
-        if table.has_several_actions().any() or gamma <= 0.95:
-            self._estimate = estimate = Estimate.from_scratch(table, gamma)
-            self.error_bound = estimate.sweep_to(tolerance)
-            self.values, self._order = estimate.values, estimate.order
+        if not self.resumed and (table.has_several_actions().any() or gamma <= 0.95):
+            self._sweep(Estimate.from_scratch(table, gamma), tolerance)
         if self.error_bound > tolerance:
             policy, _, chain = self._iterate_policies()
             self.error_bound = careful_bound(table, gamma, self.values, policy, chain, tolerance)
@@ -48,11 +54,15 @@ class Optimiser:
             if not settled:
                 self._iterate_policies()
             self._estimate = None  # Exact values need no more sweeps, and it is large.
-        return without_residue(self.table, self.gamma, self.values)
+        return _without_residue(self.table, self.gamma, self.values)
 
     def head_start(self) -> Start | None:
         """Where sweeps of a slightly different table could begin."""
         return None if self._order is None else Start(self._order, self.values)
+
+    def _sweep(self, estimate: Estimate, tolerance: float) -> None:
+        self.error_bound = estimate.sweep_to(tolerance)
+        self._estimate, self.values, self._order = estimate, estimate.values, estimate.order
 
     def _iterate_policies(self) -> Evaluation:
         """An action changes only if that gains more than rounding."""
@@ -99,7 +109,7 @@ def _is_worse(values: Floats, before: Floats) -> bool:
     return bool((before - values).sum() > NEARLY_BEST * np.abs(before).sum())
 
 
-def without_residue(table: Table, gamma: float, values: Floats) -> Floats:
+def _without_residue(table: Table, gamma: float, values: Floats) -> Floats:
     """Zero where a value is only what sweeps or cancellation left of a true zero.
 
     Ties are relative, so such a trace would otherwise tell equal actions apart.

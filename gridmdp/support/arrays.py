@@ -32,3 +32,8 @@ def padded(array: NDArray[Any], length: int, axis: int = 0) -> NDArray[Any]:
     longer = np.zeros((*array.shape[:axis], length, *array.shape[axis + 1 :]), array.dtype)
     longer[(slice(None),) * axis + (slice(array.shape[axis]),)] = array
     return longer
+
+
+def largest_finite(*arrays: Floats) -> float:
+    """The largest size of any finite element."""
+    return max(float(np.abs(array[np.isfinite(array)]).max(initial=0.0)) for array in arrays)

@@ -4,7 +4,7 @@ from typing import Self
 
 import numpy as np
 
-from gridmdp.mdp.graph import Links, predecessors
+from gridmdp.mdp.graph import Links, outcome_links
 from gridmdp.mdp.table import Table
 from gridmdp.solver.bounds import residuals
 from gridmdp.solver.sweeps.ordering import Start, best_first
@@ -12,6 +12,7 @@ from gridmdp.solver.sweeps.sweeping import Sweeper
 from gridmdp.support.arrays import EPSILON, SMALLEST_VALUE, Floats
 
 OVER_RELAXATION = 0.7
+RESUMING_SWEEPS = 120  # An edit that needs more has changed too much for the old order.
 
 
 class Estimate:
@@ -24,6 +25,7 @@ class Estimate:
         self.settled = False
         self._sweeper = Sweeper(table, gamma, start, links)
         self._patience = 150 + 3 * int(table.n_states**0.5)
+        self._first_patience = self._patience
         self._residuals = self._measured() if near else np.full(table.n_states, np.inf)
         # An overshoot can leave a trace that dwarfs tiny values, and takes long to die away.
         self._relaxation = OVER_RELAXATION if _reach(table, gamma) > EPSILON else 0.0
@@ -34,8 +36,8 @@ class Estimate:
 
     @classmethod
     def from_start(cls, table: Table, gamma: float, start: Start) -> Self:
-        estimate = cls(table, gamma, start, predecessors(table, table.all_rows()), near=True)
-        estimate._patience //= 4
+        estimate = cls(table, gamma, start, outcome_links(table), near=True)
+        estimate._first_patience = RESUMING_SWEEPS
         return estimate
 
     def sweep_to(self, tolerance: float) -> float:
@@ -44,7 +46,7 @@ class Estimate:
         # The error is about a sweep's change times the horizon, which at γ = 1 is a guess.
         step = tolerance * (1 - gamma if gamma < 1 else 0.02 / table.n_states**0.5)
         for _ in range(3):
-            self._settle(step / 2, EPSILON, self._patience)
+            self._settle(step / 2, EPSILON, self._first_patience)
             if gamma < 1:
                 self._residuals = self._measured()
                 bound = residuals.discounted_bound(self._residuals, gamma)

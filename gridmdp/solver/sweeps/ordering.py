@@ -28,12 +28,12 @@ class Start(NamedTuple):
 
 
 def best_first(table: Table, gamma: float) -> tuple[Start, Links]:
-    """A start, and the predecessors that were found on the way."""
+    """A start, and the successors that were found on the way."""
     terminal = table.terminal()
     # NumPy asks for huge pages where Numba would not, which saves most of the page faults.
     terms = np.empty((len(table.target), 2))
-    alone, *successors = _rough_terms(table, gamma, terminal, terms)
-    predecessors, link_of = reverse(Links(*successors))
+    alone, first, neighbours = _rough_terms(table, gamma, terminal, terms)
+    predecessors, link_of = reverse(successors := Links(first, neighbours))
     acting = np.flatnonzero(~terminal)
     sample = np.sort(alone[acting[:: len(acting) // 64 + 1]])
     usual = sample[len(sample) // 2] if len(sample) else 0.0
@@ -47,7 +47,7 @@ def best_first(table: Table, gamma: float) -> tuple[Start, Links]:
     if values.min() == -np.inf:
         rough = np.nan_to_num(rough, neginf=0.0)
         values = np.where(terminal, 0.0, np.maximum(values, 3 * rough - 2 * rough[acting].max()))
-    return Start(order, values), predecessors
+    return Start(order, values), successors
 
 
 def carried_over(start: Start, twins: Ints, terminal: Mask) -> Start:

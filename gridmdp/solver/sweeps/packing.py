@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridmdp.mdp.graph import Links
+from gridmdp.mdp.graph import Links, reverse
 from gridmdp.mdp.table import Table, span
 from gridmdp.support.arrays import Floats, Ints
 from gridmdp.support.kernels import helper, kernel, signed, unsigned
@@ -38,7 +38,7 @@ class Packed(NamedTuple):
     """For each block of states, the blocks whose rows read it."""
 
 
-def room_for(table: Table, order: Ints, predecessors: Links) -> Packed:
+def room_for(table: Table, order: Ints, successors: Links) -> Packed:
     """A packed table with no rows written yet."""
     n_rows = len(table.reward)
     spills = np.diff(table.row_start).max(initial=0) > LANES
@@ -54,7 +54,7 @@ def room_for(table: Table, order: Ints, predecessors: Links) -> Packed:
         np.empty((n_rows if spills else 0, 2), np.uint32),
         np.empty(block_spill[-1], np.uint32),
         np.empty(block_spill[-1]),
-        *_block_readers(order, turn_of, predecessors),
+        *reverse(Links(*_blocks_read(order, turn_of, successors)))[0],
     )
 
 
@@ -114,18 +114,17 @@ def _lay_out(table: Table, order: Ints, spills: bool) -> tuple[Ints, Ints, Ints]
 
 
 @kernel
-def _block_readers(order: Ints, turn_of: Ints, predecessors: Links) -> tuple[Ints, Ints]:
-    first, sources = predecessors
+def _blocks_read(order: Ints, turn_of: Ints, successors: Links) -> tuple[Ints, Ints]:
+    first, neighbours = successors
     n_blocks = -(-len(order) // BLOCK)
-    reader_start, readers = np.zeros(n_blocks + 1, np.uint32), np.empty(len(sources) + 1, np.uint32)
-    noted_by = np.full(n_blocks, -1, np.int32)
-    size = 0
+    start, read = np.zeros(n_blocks + 1, np.uint32), np.empty(len(neighbours), np.uint32)
+    noted_by, size = np.full(n_blocks + 1, -1, np.int32), 0
     for block in range(n_blocks):
         for turn in turns(block, len(order)):
-            for edge in span(first, order[turn]):
-                reader = unsigned(turn_of[sources[edge]]) // unsigned(BLOCK)
-                readers[unsigned(size)] = reader
-                size += 0 if noted_by[reader] == block else 1
-                noted_by[reader] = block
-        reader_start[block + 1] = size
-    return reader_start, readers[:size].copy()
+            for link in span(first, order[turn]):
+                source = unsigned(turn_of[neighbours[link]])
+                other = source // unsigned(BLOCK)
+                if noted_by[other] != block and source != turn and source < len(order):
+                    read[size], noted_by[other], size = other, block, size + 1
+        start[block + 1] = size
+    return start, read[:size]

@@ -47,9 +47,9 @@ class Policy(NamedTuple):
 class Sweeper:
     """Improves an estimate of the optimal values. At γ = 1 improper policies must be worth −∞."""
 
-    def __init__(self, table: Table, gamma: float, start: Start, predecessors: Links) -> None:
+    def __init__(self, table: Table, gamma: float, start: Start, successors: Links) -> None:
         self._table, self._gamma, self._order = table, gamma, start.order
-        self._packed = room_for(table, start.order, predecessors)
+        self._packed = room_for(table, start.order, successors)
         self.values = start.values
         count, n_blocks = len(self._order), len(self._packed.reader_start) - 1
         self._policy = Policy(
