@@ -9,8 +9,9 @@ from typing import Literal, get_args
 import numpy as np
 
 from gridmdp.hidden.plan import Plan
-from gridmdp.mdp.bellman import TIE
+from gridmdp.hidden.problem import require_plannable
 from gridmdp.mdp.model import MDP
+from gridmdp.mdp.ties import TIE
 from gridmdp.solver.solution import Solution, solve
 from gridmdp.support.arrays import Floats, Ints, Mask
 from gridmdp.support.errors import InputError, quoted, suggestion
@@ -29,6 +30,7 @@ class Agent:
     """Only the planned agent needs a plan. The others use one to save solving the MDP again."""
 
     def __init__(self, mdp: MDP, name: str, plan: Plan | None) -> None:
+        require_plannable(mdp)
         if name not in AGENTS:
             raise InputError(f"{quoted(name)} is not an agent{suggestion(name, AGENTS)}")
         if name == "planned" and plan is None:
