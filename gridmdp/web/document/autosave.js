@@ -36,10 +36,16 @@ export async function startAutosave(app, prefix) {
   if (!app.host.restores) await restore().then(restoreShowing).catch(fail);
 
   let [saved, savedId, timer] = [state.document, state.id, 0];
-  app.watch(["document", "dragging"], () => {
+  let latest = { id: state.id, document: state.document };
+  app.watch(["document"], () => {
+    // Another drawing can open before a stroke's turn to be saved has come.
+    if (timer && latest.id !== state.id) keep(latest.id, latest.document).catch(fail);
+    latest = { id: state.id, document: state.document };
     if (!state.dragging) save();
     else timer ||= setTimeout(save, PAUSE_MS);
   });
+  // The last of a stroke's ink comes first.
+  app.watch(["dragging"], () => state.dragging || requestAnimationFrame(() => setTimeout(save)));
   let [savedPin, showingTimer] = [state.showing.pinned, 0];
   app.watch(["showing"], () => {
     clearTimeout(showingTimer);

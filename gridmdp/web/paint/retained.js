@@ -5,10 +5,17 @@ import { freshPen, reachOf } from "./pen.js";
 
 /** The side of a patch of the canvas, in device pixels. */
 const PATCH = 32;
-const MOST_NAMES = 2000;
+const MOST_STYLES = 5000;
+/** How many strokes in a row can have gone before the rest count as changed too. */
+const LONGEST_GAP = 48;
 
-/** One call of a pen. Calls with the same key paint the same pixels. @typedef {{key: string, call: Parameters<Pen>}} Stroke */
+/**
+ * @typedef {{marks: Mark[], cell: number, own?: Fields, reach: number}} Style
+ * @typedef {Point & {style: Style}} Stroke One call of a pen.
+ */
 
+/** @type {Map<string, Style>} */
+const styles = new Map();
 /** @type {Map<string, number>} */
 const names = new Map();
 let named = 0;
@@ -16,25 +23,64 @@ let named = 0;
 /** A short name that marks share only if they are alike, whichever scene brought them. */
 const nameOf = remembered((/** @type {Mark[]} */ marks) => {
   const text = JSON.stringify(marks);
-  if (names.size > MOST_NAMES) names.clear();
+  if (names.size > MOST_STYLES) names.clear();
   return names.get(text) ?? names.set(text, named++).get(text);
 });
 
+/** One object for all the calls that look alike. @param {Mark[]} marks @param {number} cell @param {Fields} [own] */
+function styleOf(marks, cell, own) {
+  const key = `${nameOf(marks)} ${cell} ${JSON.stringify(own)}`;
+  let style = styles.get(key);
+  if (style) return style;
+  if (styles.size > MOST_STYLES) styles.clear();
+  styles.set(key, (style = { marks, cell, own, reach: reachOf(marks, cell, own) }));
+  return style;
+}
+
 /** Those that came, went or changed their order, or null if that is most of them. @param {Stroke[]} old @param {Stroke[]} strokes */
 function differing(old, strokes) {
-  /** @type {Map<string, number> | undefined} */
-  let positions;
   const found = [];
   let next = 0;
   for (const stroke of strokes) {
+    const [{ style, x, y }, end] = [stroke, Math.min(next + LONGEST_GAP, old.length)];
     let at = next;
-    if (old[at]?.key !== stroke.key)
-      at = (positions ??= new Map(old.map(({ key }, n) => [key, n]))).get(stroke.key) ?? -1;
-    if (at < next) found.push(stroke);
+    while (at < end && (old[at].style !== style || old[at].x !== x || old[at].y !== y)) at++;
+    if (at === end) found.push(stroke);
     else while (next++ < at) found.push(old[next - 1]);
     if (found.length > strokes.length / 2 + 2) return null;
   }
   return found.concat(old.slice(next));
+}
+
+/** The patches of a canvas that these strokes may touch. @param {HTMLCanvasElement} canvas @param {Stroke[]} strokes */
+function patchesUnder({ width, height }, strokes) {
+  const [across, down] = [Math.ceil(width / PATCH), Math.ceil(height / PATCH)];
+  const [taken, scale] = [new Uint8Array(across * down), devicePixelRatio / PATCH];
+
+  /** Whether the test holds for any patch near a stroke. @param {Stroke} stroke @param {(patch: number) => unknown} test */
+  function some({ style: { reach }, x, y }, test) {
+    const left = Math.max(Math.floor((x - reach) * scale), 0);
+    const top = Math.max(Math.floor((y - reach) * scale), 0);
+    for (let row = top; row <= (y + reach) * scale && row < down; row++) {
+      for (let column = left; column <= (x + reach) * scale && column < across; column++)
+        if (test(row * across + column)) return true;
+    }
+    return false;
+  }
+  const isTaken = (/** @type {number} */ patch) => taken[patch];
+  for (const stroke of strokes) some(stroke, (patch) => void (taken[patch] = 1));
+
+  /** Left, top, width and height of each run of them along a row. @type {[number, number, number, number][]} */
+  const runs = [];
+  let count = 0;
+  for (let first = taken.indexOf(1), end; first >= 0; first = taken.indexOf(1, end)) {
+    for (end = first + 1; end % across && taken[end]; ) end++;
+    const [row, column] = [Math.floor(first / across), first % across];
+    runs.push([column * PATCH, row * PATCH, (end - first) * PATCH, PATCH]);
+    count += end - first;
+  }
+  const meets = (/** @type {Stroke} */ stroke) => some(stroke, isTaken);
+  return { runs, meets, areFew: count <= taken.length / 4 };
 }
 
 /** @param {HTMLCanvasElement} canvas @param {HTMLCanvasElement} spare To work on. Canvases can share it. */
@@ -46,9 +92,8 @@ export function retained(canvas, spare) {
   return { pen, paint, forget };
 
   /** Nothing is painted yet. @type {Pen} */
-  function pen(marks, at, cell, own) {
-    const key = `${nameOf(marks)} ${at.x} ${at.y} ${cell} ${own ? JSON.stringify(own) : ""}`;
-    coming.push({ key, call: [marks, at, cell, own] });
+  function pen(marks, { x, y }, cell, own) {
+    coming.push({ style: styleOf(marks, cell, own), x, y });
   }
 
   /** For when the same marks would now look different. */
@@ -58,48 +103,27 @@ export function retained(canvas, spare) {
 
   /** Make the canvas show what the pen has drawn since the last time. @param {{width: number, height: number}} view @param {Fields} theme */
   function paint(view, theme) {
-    const [old, strokes, was] = [painted, coming, setting];
-    [painted, coming] = [strokes, []];
+    const [old, was] = [painted, setting];
+    [painted, coming] = [coming, []];
     setting = `${view.width} ${view.height} ${devicePixelRatio} ${theme.page}`;
-    const changes = was === setting ? differing(old, strokes) : null;
-    if (changes?.length === 0) return;
-    const across = Math.ceil(canvas.width / PATCH);
-    const stale = new Uint8Array(across * Math.ceil(canvas.height / PATCH));
-    for (const stroke of changes ?? []) somePatch(stroke, (patch) => void (stale[patch] = 1));
-    const isWhole = !changes || stale.reduce((count, one) => count + one) > stale.length / 4;
+    const changes = was === setting && differing(old, painted);
+    const stale = changes && patchesUnder(canvas, changes);
 
-    // Clipping would change how edges are smoothed, so whole marks are painted aside and copied.
-    const draw = freshPen(isWhole ? canvas : spare, view, theme);
-    for (const stroke of strokes)
-      if (isWhole || somePatch(stroke, (patch) => stale[patch])) draw(...stroke.call);
-    if (!isWhole) copy(stale, across);
-  }
-
-  /** Whether the test holds for any patch that a stroke may touch. @param {Stroke} stroke @param {(patch: number) => unknown} test */
-  function somePatch({ call: [marks, { x, y }, cell, own] }, test) {
-    const [reach, scale] = [reachOf(marks, cell, own), devicePixelRatio / PATCH];
-    const [across, down] = [Math.ceil(canvas.width / PATCH), Math.ceil(canvas.height / PATCH)];
-    const [left, top] = [x, y].map((middle) => Math.max(Math.floor((middle - reach) * scale), 0));
-    const [right, bottom] = [(x + reach) * scale, (y + reach) * scale];
-    for (let row = top; row <= bottom && row < down; row++) {
-      for (let column = left; column <= right && column < across; column++)
-        if (test(row * across + column)) return true;
+    /** @param {HTMLCanvasElement} target @param {Stroke[]} strokes */
+    function draw(target, strokes) {
+      const own = freshPen(target, view, theme);
+      for (const at of strokes) own(at.style.marks, at, at.style.cell, at.style.own);
     }
-    return false;
-  }
-
-  /** From the spare canvas, a run of patches at a time. @param {Uint8Array} stale @param {number} across */
-  function copy(stale, across) {
+    if (!stale || !stale.areFew) return draw(canvas, painted);
+    if (!stale.runs.length) return;
+    // Clipping would change how edges are smoothed, so whole marks are painted aside and copied.
+    draw(spare, painted.filter(stale.meets));
     const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     context.resetTransform();
     context.globalAlpha = 1;
-    for (let first = stale.indexOf(1), end; first >= 0; first = stale.indexOf(1, end)) {
-      for (end = first + 1; end % across && stale[end];) end++;
-      /** @type {Box} */
-      const run = [first % across, Math.floor(first / across), end - first, 1];
-      const pixels = /** @type {Box} */ (run.map((patches) => patches * PATCH));
-      context.clearRect(...pixels);
-      context.drawImage(spare, ...pixels, ...pixels);
+    for (const run of stale.runs) {
+      context.clearRect(...run);
+      context.drawImage(spare, ...run, ...run);
     }
   }
 }
