@@ -74,7 +74,7 @@ function patchesUnder({ width, height }, strokes) {
   const runs = [];
   let count = 0;
   for (let first = taken.indexOf(1), end; first >= 0; first = taken.indexOf(1, end)) {
-    for (end = first + 1; end % across && taken[end]; ) end++;
+    for (end = first + 1; end % across && taken[end];) end++;
     const [row, column] = [Math.floor(first / across), first % across];
     runs.push([column * PATCH, row * PATCH, (end - first) * PATCH, PATCH]);
     count += end - first;
