@@ -16,6 +16,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from gridmdp.examples import example
+from gridmdp.grid.generators import random_landscape
 from gridmdp.learning.algorithms import ALGORITHMS
 from gridmdp.library import hidden, learning, planning, sources
 from gridmdp.support import kernels
@@ -26,7 +27,7 @@ from gridmdp.views.study import Study
 
 def _for_strokes() -> Iterator[None]:
     """What a stroke needs in each view, beginning with the first, and then in a world of layers."""
-    world = example("valley").changed(sensor={"kind": "walls", "error": 0.1})
+    world = random_landscape(8, 8, 0).changed(sensor={"kind": "walls", "error": 0.1})
     study = Study(sources.compile_world(world))
     for name in TABS:
         view_of(study, Showing(view=name)).scene()

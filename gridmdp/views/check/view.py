@@ -48,7 +48,7 @@ def _cell_names(shape: tuple[int, int]) -> NDArray[np.object_]:
     return np.array([cell_name("rows", shape, cell) for cell in np.ndindex(shape)], object)
 
 
-def _names_of(mdp: MDP) -> "pd.Index[str]":
+def _names_of(mdp: MDP) -> pd.Index:
     """Naming every cell anew would be the slowest part of a stroke."""
     states = mdp.states
     names = np.empty(len(states), object)
@@ -56,7 +56,7 @@ def _names_of(mdp: MDP) -> "pd.Index[str]":
     if states.shape and is_cell.any():
         names[is_cell] = _cell_names(states.shape)[states.positions[is_cell]]
     names[~is_cell] = [mdp.state_name(state) for state in np.flatnonzero(~is_cell).tolist()]
-    return pd.Index(names, object)
+    return pd.Index(names, dtype=object)
 
 
 class CheckView(View[CheckOptions]):
@@ -78,7 +78,7 @@ class CheckView(View[CheckOptions]):
         mdp, values, policy = self.mdp, self.options.values or {}, self.options.policy or {}
         names, actions = _names_of(mdp), set(mdp.actions)
         valued, chosen = (
-            pd.Index(list(own), object).get_indexer(names) for own in (values, policy)
+            pd.Index(list(own), dtype=object).get_indexer(names) for own in (values, policy)
         )
         numbers = [np.nan if number == "undefined" else number for number in values.values()]
         choices = [*policy.values(), {}]
