@@ -19,7 +19,6 @@ from gridmdp.solver.sweeps.estimate import Estimate
 from gridmdp.solver.sweeps.ordering import Start
 from gridmdp.support.arrays import SMALLEST_VALUE, Floats, Ints
 
-ASSISTING_SWEEPS = 64
 NEARLY_BEST = 1e-6
 
 
@@ -75,7 +74,7 @@ class Optimiser:
             """Sweeps carry an improvement across the whole table before the next solve."""
             if self._estimate is None:
                 return policy
-            raised = self._estimate.raised(latest.values, IMPROVEMENT, ASSISTING_SWEEPS)
+            raised = self._estimate.raised(latest.values)
             return improve(latest._replace(policy=policy, values=raised))
 
         evaluate = partial(howard.evaluate_policy, table, gamma)

@@ -12,6 +12,8 @@ from gridmdp.solver.sweeps.sweeping import Sweeper
 from gridmdp.support.arrays import EPSILON, SMALLEST_VALUE, Floats
 
 OVER_RELAXATION = 0.7
+FOCUS = 1e-4  # Between exact solves, gains below this share of the largest are not chased.
+ASSISTING_SWEEPS = 160
 RESUMING_SWEEPS = 120  # An edit that needs more has changed too much for the old order.
 
 
@@ -32,7 +34,10 @@ class Estimate:
 
     @classmethod
     def from_scratch(cls, table: Table, gamma: float) -> Self:
-        return cls(table, gamma, *best_first(table, gamma), near=_reach(table, gamma) < 1e-6)
+        estimate = cls(table, gamma, *best_first(table, gamma), near=_reach(table, gamma) < 1e-6)
+        if gamma == 1 and not table.reward.all():  # Free steps need exact solves in any case.
+            estimate._first_patience = min(estimate._patience, 2 * ASSISTING_SWEEPS)
+        return estimate
 
     @classmethod
     def from_start(cls, table: Table, gamma: float, start: Start) -> Self:
@@ -62,10 +67,13 @@ class Estimate:
         self._settle(SMALLEST_VALUE, 4 * EPSILON, 2 * self._patience)
         return self.settled
 
-    def raised(self, values: Floats, relative: float, sweeps: int) -> Floats:
-        """A policy's values after some plain sweeps, which cannot overshoot."""
+    def raised(self, values: Floats) -> Floats:
+        """A policy's values after plain sweeps, which cannot overshoot, where most can be gained."""
+        table = self._table
+        advantage, size = residuals.advantages(table, self._gamma, values)
+        relative = max(FOCUS * (advantage / (size + SMALLEST_VALUE)).max(), 64 * EPSILON)
         self._sweeper.values = values
-        self._sweeper.settle(~self._table.terminal(), SMALLEST_VALUE, relative, sweeps, 0.0)
+        self._sweeper.settle(~table.terminal(), SMALLEST_VALUE, relative, ASSISTING_SWEEPS, 0.0)
         return self._sweeper.values
 
     def _settle(self, absolute: float, relative: float, sweeps: int) -> None:
