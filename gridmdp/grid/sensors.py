@@ -41,7 +41,7 @@ class SensorEmissions(Emissions):
         table[:, 0] = 1
         observations[acting], table[acting] = readings, chances
         names += [END] * (not acting.all())
-        starts = np.arange(0, table.size + 1, table.shape[1], dtype=np.int32)
+        starts = np.arange(0, table.size + 1, chances.shape[1], dtype=np.int32)
         rows = sparse.csr_array(
             (table.ravel(), observations.ravel(), starts), (len(acting), len(names))
         )

@@ -30,6 +30,7 @@ def upset(app):
 
 def act(app, rng):
     """One change of any kind, and then a stroke whose answer may go astray."""
+    app.page.bring_to_front()
     size = {"width": rng.randrange(1100, 1300), "height": rng.randrange(600, 760)}
     rng.choice([
         lambda: app.state("app.history.undo()"),
