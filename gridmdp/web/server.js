@@ -20,7 +20,9 @@ const wholeText = remembered(JSON.stringify);
 /** A painted policy can be megabytes, so it goes only where it is read. */
 const shortText = remembered((doc) => JSON.stringify({ ...doc, policy: undefined }));
 /** Options can hold a number for every state, and a stroke changes none of them. */
-const optionsText = remembered((options) => `"options":${JSON.stringify(options)}`);
+const optionsText = remembered(JSON.stringify);
+/** @param {Fields} fields */
+const unbraced = (fields) => JSON.stringify(fields).slice(1, -1);
 
 /**
  * The answer, which has `error` if Python refused. Throws if the server cannot be reached.
@@ -37,8 +39,8 @@ export async function ask({ host, state }, what, unwanted, details, shown = stat
   for (let { reads } = state.traits; ;) {
     const sends = (/** @type {string} */ part) => isWhole || reads.includes(part);
     const without = large.filter(([part, has]) => has && !sends(part)).map(([part]) => part);
-    const question = JSON.stringify({ showing, ask: what, without, ...details });
-    const lines = [question.replace('{"showing":{', () => `{"showing":{${optionsText(options)},`)];
+    const onShow = `{${unbraced(showing)},"options":${optionsText(options)}}`;
+    const lines = [`{${unbraced({ ask: what, without, ...details })},"showing":${onShow}}`];
     lines.push(sends("policy") ? wholeText(document) : shortText(document));
     if (pinned && sends("pinned")) lines.push(isWhole ? wholeText(pinned) : shortText(pinned));
     const reply = await host.ask(lines.join("\n"), signal);

@@ -116,7 +116,7 @@ export function startSession(app) {
     if (wantedFrames()) askFrames();
   }
 
-  /** @param {Partial<App["state"]>} [cleared] */
+  /** @param {Partial<App["state"]>} [cleared] @param {boolean} [isEdit] */
   function askAfresh(cleared, isEdit = false) {
     revision++;
     askScene.outdate();

@@ -28,7 +28,7 @@ export function panel(app) {
   });
   let drawn = "";
   const showResults = () => renderBlocks(app, results, resultBlocks(app), apply);
-  app.watch(["panel", "dark", "document", "invited", "editingTable"], showResults);
+  app.watch(["panel", "document", "invited", "editingTable"], showResults);
   app.watch(["showing"], () => {
     const { hidden, chart, step } = state.showing;
     if (drawn !== (drawn = String([hidden, chart, state.invited && step === null]))) showResults();

@@ -34,7 +34,7 @@ export function stagedChart(app, boards) {
     label: "Give the world the whole stage",
     sets: { chart: null },
   };
-  app.watch(["panel", "showing", "dark", "document", "editingTable", "error"], () => {
+  app.watch(["panel", "showing", "document", "editingTable", "error"], () => {
     const { staged } = resultsOf(state);
     const { rows = 1, columns = 1 } = state.paintable ? layoutOf(state.paintable) : {};
     const isShared = columns >= FLAT * rows;
