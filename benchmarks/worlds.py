@@ -31,3 +31,11 @@ def make_world(family: str, side: int, gamma: float, seed: int) -> World:
     if family == "never ends":
         fields["tiles"] = {"G": {"kind": "goal", "then": "restart"}}
     return World.parse(fields | rules | {"slip": {"left": 0.1, "right": 0.1}})
+
+
+def edited(world: World, rng: np.random.Generator, tiles: str = "#H") -> World:
+    """One cell painted, or cleared if it is a wall."""
+    grid = np.array([list(row) for row in world.map])
+    cell = rng.choice(np.flatnonzero(np.isin(grid, list(".#"))))
+    grid.flat[cell] = "." if grid.flat[cell] == "#" else rng.choice(list(tiles))
+    return world.changed(map=["".join(cells) for cells in grid])

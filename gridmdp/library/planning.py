@@ -11,6 +11,7 @@ from gridmdp.solver import solution as solver
 from gridmdp.solver.policies import policy_of
 from gridmdp.support import limits
 from gridmdp.support.arrays import Floats
+from gridmdp.support.errors import InputError
 from gridmdp.support.work import finish
 
 FIRST_STEPS = 10_000
@@ -23,6 +24,8 @@ def solve(
 
     After a small edit, the `previous` solution gives the same answer sooner.
     """
+    if not isinstance(previous, solver.Solution | None):
+        raise InputError("previous must be a Solution that `solve` gave, or None.")
     return solver.solve(compile_world(source), tolerance, previous)
 
 

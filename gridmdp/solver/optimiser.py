@@ -31,24 +31,31 @@ class Optimiser:
     def __init__(
         self, table: Table, gamma: float, tolerance: float, start: Start | None = None
     ) -> None:
-        self.table, self.gamma = table, gamma
-        self.values, self.error_bound = np.zeros(table.n_states), np.inf
+        self.table, self.gamma, self._tolerance = table, gamma, tolerance
         self._estimate: Estimate | None = None
         self._order: Ints | None = None
-        if start:
-            self._sweep(Estimate.from_start(table, gamma, start), tolerance)
-        self.resumed = self.error_bound <= tolerance
+        self.resumed = start is not None and self._sweep(start)
+        if not self.resumed:
+            self.start_afresh()
+
+    def start_afresh(self) -> None:
+        table, gamma = self.table, self.gamma
+        self.values, self.error_bound = np.zeros(table.n_states), np.inf
+        self.resumed, self._estimate = False, None
         # With one action in each state, one linear solve beats sweeping unless γ is low.
-        if not self.resumed and (table.has_several_actions().any() or gamma <= 0.95):
-            self._sweep(Estimate.from_scratch(table, gamma), tolerance)
-        if self.error_bound > tolerance:
+        if not ((table.has_several_actions().any() or gamma <= 0.95) and self._sweep()):
             policy, _, chain = self._iterate_policies()
-            self.error_bound = careful_bound(table, gamma, self.values, policy, chain, tolerance)
+            self.error_bound = careful_bound(
+                table, gamma, self.values, policy, chain, self._tolerance
+            )
 
     def polished(self) -> Floats:
         """The values right to rounding, each relative to its own size, for telling ties apart."""
         if self._estimate:
             settled = self._estimate.polish()
+            if self.resumed and not settled:
+                self.start_afresh()
+                return self.polished()
             self.values = self._estimate.values
             if not settled:
                 self._iterate_policies()
@@ -59,9 +66,12 @@ class Optimiser:
         """Where sweeps of a slightly different table could begin."""
         return None if self._order is None else Start(self._order, self.values)
 
-    def _sweep(self, estimate: Estimate, tolerance: float) -> None:
-        self.error_bound = estimate.sweep_to(tolerance)
-        self._estimate, self.values, self._order = estimate, estimate.values, estimate.order
+    def _sweep(self, start: Start | None = None) -> bool:
+        """Whether sweeps met the tolerance."""
+        self._estimate = estimate = Estimate(self.table, self.gamma, start)
+        self.error_bound = estimate.sweep_to(self._tolerance)
+        self.values, self._order = estimate.values, estimate.order
+        return self.error_bound <= self._tolerance
 
     def _iterate_policies(self) -> Evaluation:
         """An action changes only if that gains more than rounding."""

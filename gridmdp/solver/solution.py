@@ -25,6 +25,7 @@ TOLERANCE = 1e-6
 # A bound that leaves fewer than three digits of the largest value or reward proves nothing.
 LOOSEST_BOUND = 1e-3
 FEWEST_STATES_TO_RESUME = 1000
+SHARED_STATES = 0.9
 
 Status = Literal["converged", "diverges", "overflows", "unproved"]
 
@@ -46,7 +47,7 @@ class Solution:
     ) -> None:
         if not 0 < tolerance < np.inf:
             raise InputError(f"tolerance must be above 0, not {tolerance}.")
-        self.mdp, self.table, self.given, self._tolerance = mdp, table, given, tolerance
+        self.mdp, self.table, self.given = mdp, table, given
         self._optimiser = (
             Optimiser(table, mdp.gamma, tolerance, start)
             if mdp.gamma < 1
@@ -54,14 +55,13 @@ class Solution:
         )
         self._ties: Ties | None = None
         self._polishing = Lock()
-        self.values = overflowing(self._optimiser.values)
+        self.values = values = overflowing(self._optimiser.values)
         self.overflowed: Mask = np.isinf(self.values) & np.isfinite(self._optimiser.values)
         """The states whose value is finite, but too large for a float."""
         bound = float(self._optimiser.error_bound)
-        useful = bound <= tolerance or bound <= LOOSEST_BOUND * largest_finite(
-            self.values, mdp.reward
-        )
-        self.error_bound = bound if useful else np.inf
+        if not (bound <= tolerance or bound <= LOOSEST_BOUND * largest_finite(values, mdp.reward)):
+            bound = np.inf
+        self.error_bound = bound
 
     @property
     def status(self) -> Status:
@@ -87,15 +87,13 @@ class Solution:
     @cached_property
     def precise_values(self) -> Floats:
         with holding(self._polishing):
-            values = self._optimiser.polished()
-            if isinstance(self._optimiser, Optimiser) and self._optimiser.resumed:
+            values = (optimiser := self._optimiser).polished()
+            if isinstance(optimiser, Optimiser) and optimiser.resumed:
                 # Last digits depend on where sweeps began, so they must not decide anything.
-                ties = ties_of(self.mdp, values)
-                if ties.close:
-                    self._optimiser = Optimiser(self.table, self.mdp.gamma, self._tolerance)
-                    values = self._optimiser.polished()
-                else:
-                    self._ties = ties
+                self._ties = ties_of(self.mdp, values)
+                if self._ties.close:
+                    optimiser.start_afresh()
+                    self._ties, values = None, optimiser.polished()
             return overflowing(values)
 
     @property
@@ -147,7 +145,9 @@ class Solution:
             return None
         if (start := optimiser.head_start()) is None or self.given is not None:
             return None
-        return carried_over(start, mdp.states.twins_in(edited.states), edited.terminal)
+        twins = mdp.states.twins_in(edited.states)
+        alike = np.count_nonzero(twins >= 0) > SHARED_STATES * edited.n_states
+        return carried_over(start, twins, edited.terminal) if alike else None
 
     def _tied(self) -> Ties:
         values = self.precise_values

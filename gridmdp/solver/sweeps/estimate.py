@@ -1,10 +1,8 @@
 """How long to sweep: until a bound is proved, or until nothing moves by more than rounding."""
 
-from typing import Self
-
 import numpy as np
 
-from gridmdp.mdp.graph import Links, outcome_links
+from gridmdp.mdp.graph import outcome_links
 from gridmdp.mdp.table import Table
 from gridmdp.solver.bounds import residuals
 from gridmdp.solver.sweeps.ordering import Start, best_first
@@ -14,36 +12,27 @@ from gridmdp.support.arrays import EPSILON, SMALLEST_VALUE, Floats
 OVER_RELAXATION = 0.7
 FOCUS = 1e-4  # Between exact solves, gains below this share of the largest are not chased.
 ASSISTING_SWEEPS = 160
-RESUMING_SWEEPS = 120  # An edit that needs more has changed too much for the old order.
+RESUMING_SWEEPS = 80  # An edit that needs more has changed too much for the old order.
 
 
 class Estimate:
     """Values on their way to the optimal ones. Only states that could move are swept."""
 
-    def __init__(self, table: Table, gamma: float, start: Start, links: Links, near: bool) -> None:
-        """`near` says that many states begin at their true values."""
-        self._table, self._gamma = table, gamma
-        self.order, self.values = start
-        self.settled = False
-        self._sweeper = Sweeper(table, gamma, start, links)
-        self._patience = 150 + 3 * int(table.n_states**0.5)
-        self._first_patience = self._patience
-        self._residuals = self._measured() if near else np.full(table.n_states, np.inf)
-        # An overshoot can leave a trace that dwarfs tiny values, and takes long to die away.
-        self._relaxation = OVER_RELAXATION if _reach(table, gamma) > EPSILON else 0.0
-
-    @classmethod
-    def from_scratch(cls, table: Table, gamma: float) -> Self:
-        estimate = cls(table, gamma, *best_first(table, gamma), near=_reach(table, gamma) < 1e-6)
+    def __init__(self, table: Table, gamma: float, start: Start | None = None) -> None:
+        self._table, self._gamma, side = table, gamma, table.n_states**0.5
+        reach = gamma**side  # What is left of a reward on the far side of a square world.
+        self._patience = RESUMING_SWEEPS if start else 150 + 3 * int(side)
         if gamma == 1 and not table.reward.all():  # Free steps need exact solves in any case.
-            estimate._first_patience = min(estimate._patience, 2 * ASSISTING_SWEEPS)
-        return estimate
-
-    @classmethod
-    def from_start(cls, table: Table, gamma: float, start: Start) -> Self:
-        estimate = cls(table, gamma, start, outcome_links(table), near=True)
-        estimate._first_patience = RESUMING_SWEEPS
-        return estimate
+            self._patience = min(self._patience, 2 * ASSISTING_SWEEPS)
+        begin, successors = (start, outcome_links(table)) if start else best_first(table, gamma)
+        self.order, self.values = begin
+        self.settled = False
+        self._sweeper = Sweeper(table, gamma, begin, successors)
+        # Looking for states at rest pays only if there are likely to be many.
+        many_rest = start or reach < 1e-6
+        self._residuals = self._measured() if many_rest else np.full(table.n_states, np.inf)
+        # An overshoot can leave a trace that dwarfs tiny values, and takes long to die away.
+        self._relaxation = OVER_RELAXATION if reach > EPSILON else 0.0
 
     def sweep_to(self, tolerance: float) -> float:
         """The error bound, which misses the tolerance if sweeps are slow or cannot prove it."""
@@ -51,7 +40,7 @@ class Estimate:
         # The error is about a sweep's change times the horizon, which at γ = 1 is a guess.
         step = tolerance * (1 - gamma if gamma < 1 else 0.02 / table.n_states**0.5)
         for _ in range(3):
-            self._settle(step / 2, EPSILON, self._first_patience)
+            self._settle(step / 2, EPSILON, self._patience)
             if gamma < 1:
                 self._residuals = self._measured()
                 bound = residuals.discounted_bound(self._residuals, gamma)
@@ -68,7 +57,7 @@ class Estimate:
         return self.settled
 
     def raised(self, values: Floats) -> Floats:
-        """A policy's values after plain sweeps, which cannot overshoot, where most can be gained."""
+        """A policy's values after sweeps that cannot overshoot, made where most can be gained."""
         table = self._table
         advantage, size = residuals.advantages(table, self._gamma, values)
         relative = max(FOCUS * (advantage / (size + SMALLEST_VALUE)).max(), 64 * EPSILON)
@@ -83,8 +72,3 @@ class Estimate:
 
     def _measured(self) -> Floats:
         return residuals.by_state(self._table, self._gamma, self.values)
-
-
-def _reach(table: Table, gamma: float) -> float:
-    """What is left of a reward on the far side of a square world."""
-    return float(gamma ** (table.n_states**0.5))

@@ -69,6 +69,13 @@ def pack_block(table: Table, gamma: float, packed: Packed, block: int) -> None:
     order, turn_of, new_start, constant, source, weight, block_spill = packed[:7]
     spill_span, spill_source, spill_weight = packed[7:10]
     spilt, one = unsigned(block_spill[block]), unsigned(1)
+    # The states lie far apart. A loop with no branch to mispredict fetches them all at once.
+    for turn in turns(block, len(order)):
+        new_row = unsigned(new_start[turn])
+        for row in span(state_start, order[turn]):
+            constant[new_row], weight[new_row, 0] = reward[row], chance[row_start[row]]
+            source[new_row, 0] = target[row_start[row]]
+            new_row += one
     for turn in turns(block, len(order)):
         state, new_row = unsigned(order[turn]), unsigned(new_start[turn])
         for row in span(state_start, state):
