@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridmdp.mdp.graph import head_for, head_for_exits
+from gridmdp.mdp.heading import head_for, head_for_exits
 from gridmdp.mdp.model import MDP
 from gridmdp.mdp.ties import TIE, greedy_rows
 from gridmdp.solver.bounds.residuals import advantages

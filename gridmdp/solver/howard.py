@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from gridmdp.mdp.graph import head_for, head_for_exits
+from gridmdp.mdp.heading import head_for, head_for_exits
 from gridmdp.mdp.linear import StoppingChain, chain_within
 from gridmdp.mdp.table import Table
 from gridmdp.solver.bounds import residuals

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gridmdp.mdp.graph import outcome_links
+from gridmdp.mdp.links import outcome_links
 from gridmdp.mdp.table import Table
 from gridmdp.solver.bounds import residuals
 from gridmdp.solver.sweeps.ordering import Start, best_first

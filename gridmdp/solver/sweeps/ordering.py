@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridmdp.mdp.graph import Links, reverse
+from gridmdp.mdp.links import Links, reverse
 from gridmdp.mdp.table import Table, span
 from gridmdp.support.arrays import Floats, Ints, Mask
 from gridmdp.support.kernels import helper, kernel, unsigned
@@ -41,13 +41,17 @@ def best_first(table: Table, gamma: float) -> tuple[Start, Links]:
     queue = np.append(better[np.argsort(-alone[better])], acting)
     rough = alone.copy()
     order = _take_in_turn(predecessors, link_of, terms, queue, rough, terminal.copy())
-    # Values that are mostly too low, so that no action is drawn to states not yet swept.
-    values = np.minimum(alone, usual)
-    values[terminal] = 0
-    if values.min() == -np.inf:
-        rough = np.nan_to_num(rough, neginf=0.0)
-        values = np.where(terminal, 0.0, np.maximum(values, 3 * rough - 2 * rough[acting].max()))
+    values = np.zeros(table.n_states)
+    values[acting] = _too_low(np.minimum(alone[acting], usual), rough[acting])
     return Start(order, values), successors
+
+
+def _too_low(alone: Floats, rough: Floats) -> Floats:
+    """Values that are mostly too low, so that no action is drawn to states not yet swept."""
+    if alone.min(initial=0.0) > -np.inf:
+        return alone
+    rough = np.nan_to_num(rough, neginf=0.0)
+    return np.maximum(alone, rough - 2 * (rough.max() - rough))
 
 
 def carried_over(start: Start, twins: Ints, terminal: Mask) -> Start:

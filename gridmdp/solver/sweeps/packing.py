@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridmdp.mdp.graph import Links, reverse
+from gridmdp.mdp.links import Links, reverse
 from gridmdp.mdp.table import Table, span
 from gridmdp.support.arrays import Floats, Ints
 from gridmdp.support.kernels import helper, kernel, signed, unsigned

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridmdp.mdp.graph import Links
+from gridmdp.mdp.links import Links
 from gridmdp.mdp.table import Table, span
 from gridmdp.solver.sweeps.ordering import Start
 from gridmdp.solver.sweeps.packing import BLOCK, LANES, Packed, pack_block, room_for, turns

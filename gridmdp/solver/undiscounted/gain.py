@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridmdp.mdp.graph import head_for
+from gridmdp.mdp.heading import head_for
 from gridmdp.mdp.linear import LONGEST_TRUSTED_HORIZON, StoppingChain, chain_within
 from gridmdp.mdp.stationary import cycle_visits, scaled, stationary
 from gridmdp.mdp.table import Table

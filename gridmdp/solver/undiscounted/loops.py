@@ -11,7 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from gridmdp.mdp.graph import almost_surely_reaching, distances_to, end_components, head_for
+from gridmdp.mdp.graph import almost_surely_reaching, distances_to, end_components
+from gridmdp.mdp.heading import head_for
 from gridmdp.mdp.table import Table, from_matrix, sparse_rows
 from gridmdp.solver.bounds.residuals import advantages
 from gridmdp.solver.optimiser import Optimiser
