@@ -24,7 +24,8 @@ def document_of(opened: World | MDP) -> dict[str, Any]:
     mdp = _for_page(opened)
     if isinstance(mdp, GridMDP):
         return mdp.world.to_data()
-    document = mdp_file.mdp_fields(mdp) | {"transitions": list(mdp_file.transition_rows(mdp))}
+    document = mdp_file.mdp_fields(mdp, list(mdp_file.listed_states(mdp)))
+    document["transitions"] = list(mdp_file.transition_rows(mdp))
     if mdp.emissions:
         rows = emission_rows.to_rows(mdp.emissions)
         _require_room_to_emit(len(rows), len(mdp.emissions.names))

@@ -9,6 +9,8 @@ from typing import Any
 from gridmdp.support import limits
 from gridmdp.support.errors import InputError, quoted
 
+NEXT_ITEM = ",\n    "
+
 
 def parse_json(text: str | bytes) -> Any:
     try:
@@ -53,7 +55,7 @@ def lines_text(items: Iterable[str], brackets: str = "[]") -> Iterator[str]:
     """A list or object inside `object_text`, with an item on each line."""
     yield brackets[0]
     for number, item in enumerate(items):
-        yield f"{',' if number else ''}\n    {item}"
+        yield (NEXT_ITEM if number else NEXT_ITEM[1:]) + item
     yield f"\n  {brackets[1]}"
 
 

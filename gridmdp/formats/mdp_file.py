@@ -1,6 +1,5 @@
 """The MDP file: states, actions and a list of transitions, and the world if there is one."""
 
-import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from typing import Annotated, Any, Literal
@@ -9,7 +8,6 @@ import numpy as np
 from pydantic import Field, SkipValidation, StrictBool, StrictStr, model_validator
 
 from gridmdp.formats import emission_rows, listed_rows
-from gridmdp.formats.json_text import compact, lines_text, object_text
 from gridmdp.formats.listing import Listing, UnfinishedTableError
 from gridmdp.grid.compiler import GridMDP, compile_world
 from gridmdp.grid.tiles import Cell
@@ -151,13 +149,13 @@ def read_table(file: MDPFile, notify: Notify) -> MDP:
     return EditedMDP(**parts, world=file.world, state_cells=[state.cell for state in file.states])
 
 
-def mdp_fields(mdp: MDP) -> dict[str, Any]:
+def mdp_fields(mdp: MDP, states: object) -> dict[str, Any]:
     """The file's contents, apart from the transitions and emissions."""
     data: dict[str, Any] = {"format": "gridmdp.mdp", "version": 1}
     data |= {name: text for name, text in (("name", mdp.name), ("notes", mdp.notes)) if text}
     if isinstance(mdp.states, AxisSpace):
         data |= {"version": 2, "axes": list(mdp.states.axis_names)}
-    data |= {"gamma": mdp.gamma, "states": list(_states(mdp)), "actions": list(mdp.actions)}
+    data |= {"gamma": mdp.gamma, "states": states, "actions": list(mdp.actions)}
     if mdp.emissions:
         data |= {"version": 2, "observations": list(mdp.emissions.names)}
     data["start"] = [[int(state), float(mdp.start[state])] for state in np.flatnonzero(mdp.start)]
@@ -175,24 +173,7 @@ def transition_rows(mdp: MDP) -> Iterator[tuple[int, int, int, float, float]]:
         yield from zip(*pieces, strict=True)
 
 
-def write_mdp(mdp: MDP) -> Iterator[str]:
-    """The file's text in pieces, with every float at full precision."""
-    data = mdp_fields(mdp)
-    data["states"] = lines_text(map(compact, data["states"]))
-    rows = (f"[{s}, {a}, {t}, {p!r}, {r!r}]" for s, a, t, p, r in transition_rows(mdp))
-    data["transitions"] = _in_pieces(rows)
-    if mdp.emissions:
-        listed = emission_rows.as_listed(emission_rows.to_rows(mdp.emissions))
-        rows = (f"[{'null' if a is None else a}, {s}, {o}, {p!r}]" for a, s, o, p in listed)
-        data["emissions"] = _in_pieces(rows)
-    return object_text(data)
-
-
-def _in_pieces(rows: Iterator[str]) -> Iterator[str]:
-    return lines_text(iter(lambda: ",\n    ".join(itertools.islice(rows, ROWS_PER_PIECE)), ""))
-
-
-def _states(mdp: MDP) -> Iterator[dict[str, Any]]:
+def listed_states(mdp: MDP) -> Iterator[dict[str, Any]]:
     for number, terminal in enumerate(paced(mdp.terminal.tolist())):
         state: dict[str, Any] = {"name": mdp.state_name(number)}
         cell = mdp.state_cells[number] if isinstance(mdp, EditedMDP) else None

@@ -1,14 +1,15 @@
 """Transitions, values, Q and policies as pandas frames and as CSV."""
 
-import csv
-import io
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from gridmdp.formats.sheets.cells import guarded
+from gridmdp.formats.columns import Column, Texts, joined, rows_text, state_names, texts
+from gridmdp.formats.sheets.cells import SIGN, guarded
 from gridmdp.hidden.inference import Inference
 from gridmdp.mdp.model import MDP
 from gridmdp.mdp.simulation import running_returns
@@ -16,8 +17,6 @@ from gridmdp.solver.solution import Solution
 from gridmdp.support.arrays import Floats, Ints, Mask
 from gridmdp.support.attention import paced
 from gridmdp.support.curves import Curves
-
-ROWS_PER_PIECE = 2000
 
 
 class Estimate(NamedTuple):
@@ -35,10 +34,11 @@ Answer = Solution | Estimate
 
 def transitions_frame(mdp: MDP) -> pd.DataFrame:
     states, actions = mdp.outcome_origins()
-    names = _state_names(mdp)
-    frame = pd.DataFrame({"state": names[states], "action": pd.Categorical(mdp.actions)[actions]})
-    after = names[mdp.next_state]
-    return frame.assign(next_state=after, probability=mdp.probability, reward=mdp.reward)
+    names = state_names(mdp.states)
+    steps = {"state": _named(names, states), "action": _named(texts(mdp.actions), actions)}
+    outcomes = {"probability": mdp.probability, "reward": mdp.reward}
+    after = {"next_state": _named(names, mdp.next_state)}
+    return pd.DataFrame(steps | after | outcomes, copy=False)
 
 
 def values_frame(answer: Answer) -> pd.DataFrame:
@@ -47,12 +47,11 @@ def values_frame(answer: Answer) -> pd.DataFrame:
 
 
 def q_frame(answer: Answer) -> pd.DataFrame:
-    return _by_action(answer.mdp, q=answer.q, best=answer.best_actions)
+    return _by_action(answer.mdp, answer.mdp.available, q=answer.q, best=answer.best_actions)
 
 
 def policy_frame(answer: Answer) -> pd.DataFrame:
-    frame = _by_action(answer.mdp, probability=answer.policy)
-    return frame[frame["probability"] > 0].reset_index(drop=True)
+    return _by_action(answer.mdp, answer.policy > 0, probability=answer.policy)
 
 
 def steps_frame(mdp: MDP, outcomes: Ints) -> pd.DataFrame:
@@ -104,45 +103,60 @@ def curves_frame(plots: list[Curves]) -> pd.DataFrame:
 
 def write_csv(frame: pd.DataFrame) -> Iterator[str]:
     """Full precision. What a spreadsheet would run as a formula gets an apostrophe."""
-    frame, has_return = frame.copy(deep=False), False
-    for column in frame.select_dtypes("category").columns:
-        has_return |= any("\r" in name for name in frame[column].cat.categories)
-        frame[column] = frame[column].map(guarded)
-    for column in frame.select_dtypes("Int64").columns:
-        frame[column] = frame[column].astype("string").fillna("")  # The terminal state has no cell.
-    # Before Python 3.13, a carriage return is not reason enough for quotes, and splits the row.
-    quoting: Any = csv.QUOTE_NONNUMERIC if has_return else csv.QUOTE_MINIMAL
-    file = io.StringIO()
-    writer = csv.writer(file, lineterminator="\n", quoting=quoting)
-    writer.writerow(frame.columns)
-    columns = [frame[name].array for name in frame.columns]
-    for first in range(0, len(frame) or 1, ROWS_PER_PIECE):
-        cells = [np.asarray(column[first : first + ROWS_PER_PIECE], object) for column in columns]
-        for piece in cells:
-            piece[piece != piece] = "undefined"
-        writer.writerows(zip(*cells, strict=True))
-        yield file.getvalue()
-        file.truncate(file.seek(0))
+    parts = [part for name in frame.columns for part in (_cells(frame[name]), ",")]
+    yield ",".join(_quoted(texts(list(frame.columns))).to_pylist()) + "\n"
+    yield from rows_text(*parts[:-1], "\n")
 
 
-def _state_names(mdp: MDP) -> "pd.Categorical[str]":
-    return pd.Categorical([mdp.state_name(state) for state in paced(range(mdp.n_states))])
-
-
-def _by_state(mdp: MDP, states: Ints) -> pd.DataFrame:
-    frame = pd.DataFrame({"state": _state_names(mdp)[states]})
-    if shape := mdp.states.shape:
-        positions = pd.Series(mdp.states.positions[states], dtype="Int64")
-        positions = positions.mask(positions < 0)
-        frame["row"], frame["column"] = positions // shape[1], positions % shape[1]
-    if mdp.states.has_layers:
-        names = pd.Categorical(list(map(mdp.states.layer_name, range(mdp.states.n_layers))))
-        frame["layer"] = names[mdp.states.layers[states]]
+def with_categories(frame: pd.DataFrame) -> pd.DataFrame:
+    """With names as pandas users expect them."""
+    frame = frame.copy(deep=False)
+    for name in frame.columns:
+        if isinstance(frame[name].dtype, pd.ArrowDtype):
+            coded = pa.array(frame[name])
+            frame[name] = pd.Categorical(coded.dictionary.to_pandas())[coded.indices.to_numpy()]
     return frame
 
 
-def _by_action(mdp: MDP, **columns: Floats | Mask) -> pd.DataFrame:
-    """One row for each action that each state has."""
-    states, actions = np.nonzero(mdp.available)
-    frame = _by_state(mdp, states).assign(action=pd.Categorical(mdp.actions)[actions])
+def _cells(column: pd.Series) -> Column:
+    if isinstance(column.dtype, pd.CategoricalDtype | pd.ArrowDtype):
+        coded = pa.array(column)
+        names = coded.dictionary.cast(pa.string())
+        is_signed = pc.match_substring_regex(names, SIGN)
+        safe = [guarded(name) for name in paced(names.filter(is_signed).to_pylist())]
+        names = _quoted(pc.replace_with_mask(names, is_signed, texts(safe)))
+        return pa.DictionaryArray.from_arrays(coded.indices, names)
+    if isinstance(column.dtype, pd.Int64Dtype):
+        return pa.array(column)  # The terminal state has no cell.
+    if column.dtype.kind in "biuf":
+        return column.to_numpy()
+    return _quoted(texts([str(cell) if cell == cell else "undefined" for cell in paced(column)]))
+
+
+def _quoted(cells: Texts) -> Texts:
+    within_quotes = joined('"', pc.replace_substring(cells, '"', '""'), '"')
+    return pc.if_else(pc.match_substring_regex(cells, '[",\r\n]'), within_quotes, cells)
+
+
+def _named(names: Texts, numbers: Ints) -> pd.arrays.ArrowExtensionArray:
+    """A `Categorical` would take a second to check that a million names differ."""
+    return pd.arrays.ArrowExtensionArray(pa.DictionaryArray.from_arrays(numbers, names))
+
+
+def _by_state(mdp: MDP, states: Ints) -> pd.DataFrame:
+    frame = pd.DataFrame({"state": _named(state_names(mdp.states), states)})
+    if shape := mdp.states.shape:
+        positions = mdp.states.positions.astype(np.int64)
+        for name, numbers in zip(("row", "column"), np.divmod(positions, shape[1]), strict=True):
+            frame[name] = pd.arrays.IntegerArray(numbers, positions < 0)[states]
+    if mdp.states.has_layers:
+        names = texts(list(map(mdp.states.layer_name, range(mdp.states.n_layers))))
+        frame["layer"] = _named(names, mdp.states.layers[states])
+    return frame
+
+
+def _by_action(mdp: MDP, listed: Mask, **columns: Floats | Mask) -> pd.DataFrame:
+    """One row for each listed action that each state has."""
+    states, actions = np.nonzero(listed & mdp.available)
+    frame = _by_state(mdp, states).assign(action=_named(texts(mdp.actions), actions))
     return frame.assign(**{name: column[states, actions] for name, column in columns.items()})

@@ -62,9 +62,8 @@ def to_frames(solution: solver.Solution) -> Frames:
     from gridmdp.formats import tables
 
     solution.proved()
-    return Frames(
-        tables.values_frame(solution), tables.q_frame(solution), tables.policy_frame(solution)
-    )
+    kinds = tables.values_frame, tables.q_frame, tables.policy_frame
+    return Frames(*(tables.with_categories(frame_of(solution)) for frame_of in kinds))
 
 
 def to_quantecon(source: Source) -> tuple[Any, ...]:
