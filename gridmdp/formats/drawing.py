@@ -1,16 +1,19 @@
-"""A picture as a list of shapes, and that list as SVG, TikZ, PNG and GIF.
+"""A picture as a list of shapes, and that list as SVG, TikZ and PNG.
 
 Lengths are in pixels, with y downward. Paths use only the absolute SVG commands M, L, C and Z.
 """
 
-import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 from xml.sax.saxutils import escape
 
+import numpy as np
+
 from gridmdp.formats.tex import tex_text
+from gridmdp.support.arrays import Ints
 from gridmdp.support.attention import apart, paced
 
 FONT = "'Source Sans Pro', 'Source Sans 3', Helvetica, Arial, sans-serif"
@@ -21,12 +24,16 @@ OWN_SYMBOLS = "−∞×γ·…"
 
 
 class Shape(NamedTuple):
+    """A path, moved by (x, y)."""
+
     path: str
     fill: str | None = None
     stroke: str | None = None
     width: float = 1
     opacity: float = 1
     dash: tuple[float, ...] = ()
+    x: float = 0
+    y: float = 0
 
 
 class Label(NamedTuple):
@@ -41,11 +48,42 @@ class Label(NamedTuple):
     opacity: float = 1
 
 
+class Mosaic(NamedTuple):
+    """Squares of one size, from a top left corner."""
+
+    x: float
+    y: float
+    size: int
+    colours: list[str]
+    numbers: Ints
+    """Rows × columns: which colour each square has."""
+
+    def strips(self) -> Iterator[Shape]:
+        """One for each run of a colour along a row."""
+        rows, columns = np.nonzero(np.diff(self.numbers, prepend=-1))
+        lengths = np.diff(rows * self.numbers.shape[1] + columns, append=self.numbers.size)
+        runs = np.column_stack([rows, columns, lengths, self.numbers[rows, columns]])
+        for row, column, length, number in runs.tolist():
+            x, y = self.x + column * self.size, self.y + row * self.size
+            yield Shape(rectangle(length * self.size, self.size), self.colours[number], x=x, y=y)
+
+
+Part = Shape | Label | Mosaic
+
+
 class Drawing(NamedTuple):
     width: float
     height: float
     title: str
-    parts: list[Shape | Label]
+    parts: Sequence[Part]
+
+    def shapes_and_labels(self) -> Iterator[Shape | Label]:
+        each = (part.strips() if isinstance(part, Mosaic) else [part] for part in self.parts)
+        return paced(chain.from_iterable(each))
+
+
+def rectangle(width: float, height: float) -> str:
+    return f"M0 0L{width} 0L{width} {height}L0 {height}Z"
 
 
 def printable(text: str) -> str:
@@ -61,11 +99,14 @@ def write_svg(drawing: Drawing) -> str:
         f'stroke-linecap="round" stroke-linejoin="round">\n'
         f"<title>{escape(printable(drawing.title))}</title>"
     )
-    return "\n".join([head, *map(_svg_element, paced(drawing.parts)), "</svg>\n"])
+    return "\n".join([head, *map(_svg_element, drawing.shapes_and_labels()), "</svg>\n"])
 
 
 def _svg_element(part: Shape | Label) -> str:
-    opacity = f' opacity="{part.opacity:.2g}"' if part.opacity < 1 else ""
+    # The opacity of a whole element needs a layer of its own, which is slow to draw.
+    is_stroked = isinstance(part, Shape) and part.stroke
+    of = "fill-" if not is_stroked else "" if isinstance(part, Shape) and part.fill else "stroke-"
+    opacity = f' {of}opacity="{part.opacity:.2g}"' if part.opacity < 1 else ""
     if isinstance(part, Label):
         weight = ' font-weight="600"' if part.bold else ""
         return (
@@ -74,7 +115,8 @@ def _svg_element(part: Shape | Label) -> str:
         )
     stroke = f' stroke="{part.stroke}" stroke-width="{part.width:.3g}"' if part.stroke else ""
     stroke += ' stroke-dasharray="{:.3g} {:.3g}"'.format(*part.dash) if part.dash else ""
-    return f'<path d="{part.path}" fill="{part.fill or "none"}"{stroke}{opacity}/>'
+    moved = f' transform="translate({part.x:g} {part.y:g})"' if part.x or part.y else ""
+    return f'<path d="{part.path}" fill="{part.fill or "none"}"{stroke}{opacity}{moved}/>'
 
 
 def write_tikz(drawing: Drawing) -> str:
@@ -84,7 +126,7 @@ def write_tikz(drawing: Drawing) -> str:
         r"\begin{tikzpicture}[x=1pt, y=-1pt, line cap=round, line join=round, inner sep=0pt]",
         rf"\useasboundingbox (0,0) rectangle {_tikz_point(drawing.width, drawing.height, unit)};",
     ]
-    body = [_tikz_command(part, unit) for part in paced(drawing.parts)]
+    body = [_tikz_command(part, unit) for part in drawing.shapes_and_labels()]
     return "\n".join([*head, *body, "\\end{tikzpicture}\n"])
 
 
@@ -109,7 +151,7 @@ def _tikz_command(part: Shape | Label, unit: float) -> str:
         style.append("dashed")
     if part.opacity < 1:
         style.append(f"opacity={part.opacity:.2g}")
-    return f"\\path[{', '.join(style)}] {' '.join(_tikz_segments(part.path, unit))};"
+    return f"\\path[{', '.join(style)}] {' '.join(_tikz_segments(part, unit))};"
 
 
 def _tikz_colour(colour: str) -> str:
@@ -117,10 +159,11 @@ def _tikz_colour(colour: str) -> str:
     return f"{{rgb,255:red,{red};green,{green};blue,{blue}}}"
 
 
-def _tikz_segments(path: str, unit: float) -> Iterator[str]:
+def _tikz_segments(shape: Shape, unit: float) -> Iterator[str]:
     forms = {"M": "{}", "L": "-- {}", "C": ".. controls {} and {} .. {}", "Z": "-- cycle"}
-    for command, points in path_commands(path):
-        yield forms[command].format(*(_tikz_point(x, y, unit) for x, y in points))
+    for command, points in path_commands(shape.path):
+        placed = (_tikz_point(shape.x + x, shape.y + y, unit) for x, y in points)
+        yield forms[command].format(*placed)
 
 
 def path_commands(path: str) -> Iterator[tuple[str, list[tuple[float, float]]]]:
@@ -146,17 +189,3 @@ def write_png(drawing: Drawing, zoom: float = 2) -> bytes:
     plain = all(ord(character) < 0x250 or character in OWN_SYMBOLS for character in text)
     rasterise = partial(resvg_py.svg_to_bytes, zoom=zoom, font_files=fonts, skip_system_fonts=plain)
     return apart(write_svg(drawing), rasterise)
-
-
-def write_gif(pngs: Iterable[bytes], milliseconds: int = 350) -> bytes:
-    from PIL import Image
-
-    pictures = [Image.open(io.BytesIO(png)) for png in pngs]
-    size = max(one.width for one in pictures), max(one.height for one in pictures)  # Captions vary.
-    frames = [Image.new("RGB", size, "white") for _ in pictures]
-    for frame, picture in zip(frames, pictures, strict=True):
-        frame.paste(picture)
-    durations = [milliseconds] * (len(frames) - 1) + [6 * milliseconds]
-    file = io.BytesIO()
-    frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
-    return file.getvalue()

@@ -3,12 +3,13 @@
 `web/paint/tiles.js` and `web/paint/writing.js` are its twins.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from gridmdp.formats.drawing import Mosaic
 from gridmdp.mdp.states import Terrain
 from gridmdp.render.callouts import Revealed
 from gridmdp.render.look import LOOK, MARKS, TURNS, Mark
@@ -25,6 +26,7 @@ from gridmdp.render.pen import (
 )
 from gridmdp.render.scene import Data
 from gridmdp.render.sheet import laid_on, sheet_of
+from gridmdp.support.arrays import Mask
 from gridmdp.support.attention import paced
 
 CELLS, MOST = LOOK["cells"], LOOK["most"]
@@ -43,9 +45,8 @@ class CellPainter(Painter):
             if terrain
             else laid_on(self.board, [{"kind": "floor", "plain": True}], floor, [])
         )
-        looks = [look_of(tile) for tile in kinds]
-        self.tiles = [kinds[number] for number in numbers]
-        self.looks = [looks[number] for number in numbers]
+        self._kinds, self._numbers = [look_of(tile) for tile in kinds], np.array(numbers)
+        self.looks = [self._kinds[number] for number in numbers]
 
     def centre(self, place: int) -> Point:
         row, column = divmod(int(place), self.columns)
@@ -55,25 +56,41 @@ class CellPainter(Painter):
         rows, columns = (range(stride // 2, side, stride) for side in (self.rows, self.columns))
         return paced(row * self.columns + column for row in rows for column in columns)
 
+    def where(self, test: Callable[[Data], object]) -> Mask:
+        """Rows × columns: whether each cell's look passes."""
+        passes = np.array([bool(test(look)) for look in self._kinds])
+        return passes[self._numbers].reshape(self.rows, self.columns)
+
+    def having(self, part: str) -> Iterable[int]:
+        return paced(np.flatnonzero(self.where(lambda look: look.get(part))).tolist())
+
     @cached_property
     def landmarks(self) -> list[int]:
-        marked = [place for place in self.places() if "landmark" in self.looks[place]]
+        marked = list(self.having("landmark"))
         return marked if len(marked) <= MOST["landmarks"] else []
 
-    def _ramp(self, place: int) -> Data:
-        look, is_small = self.looks[place], self.size < CELLS["numbered"]
-        wash = look.get("wet") or (is_small and look.get("tint"))
+    def _ramp(self, look: Data) -> Data:
+        wash = look.get("wet") or (self.size < CELLS["numbered"] and look.get("tint"))
         return self.ramp["under"][wash] if wash else self.ramp
 
-    def ground(self, place: int) -> str:
+    def _ground(self, look: Data, shade: int) -> str:
         tiny = THEME["tiny"] if self.size < CELLS["marked"] else {}
-        if solid := self.looks[place].get("solid"):
+        if solid := look.get("solid"):
             return tiny.get(solid, THEME[solid])
-        return self._ramp(place)["land"][self.shades[place]]
+        return self._ramp(look)["land"][shade]
+
+    def ground(self, place: int) -> str:
+        return self._ground(self.looks[place], self.shades[place])
+
+    def mosaic(self) -> Mosaic:
+        """The `ground` of every place."""
+        pairs, numbers = np.unique(self._numbers * 256 + self.shades, return_inverse=True)
+        colours = [self._ground(self._kinds[pair // 256], pair % 256) for pair in pairs.tolist()]
+        return Mosaic(*self.pen.origin, int(self.size), colours, numbers.reshape(self.rows, -1))
 
     def ink(self, place: int) -> str:
-        own = self.looks[place].get("ink")
-        return THEME[own] if own else self._ramp(place)["ink"][self.shades[place]]
+        look = self.looks[place]
+        return THEME[look["ink"]] if "ink" in look else self._ramp(look)["ink"][self.shades[place]]
 
     def acts(self, place: int) -> bool:
         """Even a plain cell can lack a state in the layer on show."""
@@ -128,7 +145,7 @@ class CellPainter(Painter):
         """Newest first."""
         found = []
         for place in self.shown.revealed[::-1][: MOST["callouts"]] if self.shown.hidden else ():
-            if place < len(self.tiles):
+            if place < len(self.looks):
                 text, height = self.number(place), 0.0
                 if text and (first := next(self.writing(place), None)):
                     height = text_size(first[0][0], text) * self.size
@@ -162,4 +179,4 @@ def look_of(tile: Data) -> Data:
     if "opacity" in look:
         for part in ("marks", "texture"):
             look[part] = [mark | {"opacity": look["opacity"]} for mark in look[part]]
-    return look | {"tight": [mark | mark.get("tight", {}) for mark in look["marks"]]}
+    return look | {"tile": tile, "tight": [mark | mark.get("tight", {}) for mark in look["marks"]]}

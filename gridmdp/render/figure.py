@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 import numpy as np
 
-from gridmdp.formats.drawing import Drawing
+from gridmdp.formats.drawing import Drawing, Shape, rectangle
 from gridmdp.grid.tiles import VECTORS, Slip
 from gridmdp.render.board import Board
 from gridmdp.render.cells import look_of
@@ -28,22 +28,28 @@ LARGEST_CELL, WIDEST, THUMBNAIL_CELL = 72, 1200, 24
 LETTER, RULE_LINE, NARROWEST_RULES = 5.6, 17, 480
 
 
+def require_drawable(board: Board) -> None:
+    if board.kind == "table":
+        most = limits.DIAGRAM_STATES
+        raise InputError(f"Only worlds, and MDPs with axes or up to {most} states, have a figure.")
+    if board.kind == "grid":
+        side = max(board.sheet.shape)
+        limits.require_at_most(side, limits.FIGURE_SIDE, "cells along one side for a figure")
+
+
 def painter_of(
     board: Board, frames: list[Frame], scale: Scale, shown: Switches, pen: Pen, largest: int
 ) -> Painter:
     """Later frames are laid over earlier ones."""
     board = board.following(frames[-1])
+    require_drawable(board)
     layers = {name: layer for frame in frames for name, layer in board.place(frame).items()}
     scene = board.describe() | layers.get("layer", {}), asdict(board.fitted(scale)), layers, shown
-    if board.kind == "table":
-        most = limits.DIAGRAM_STATES
-        raise InputError(f"Only worlds, and MDPs with axes or up to {most} states, have a figure.")
     if board.kind == "diagram":
         return Painter(pen, 1, *scene)
     if board.kind == "lattice":
         return LatticePainter(pen, 1, *scene)
-    side = max(scene[0]["shape"])
-    limits.require_at_most(side, limits.FIGURE_SIDE, "cells along one side for a figure")
+    side = max(board.sheet.shape)
     return GridPainter(board.mdp.states.terrain(), pen, min(largest, WIDEST // side), *scene)
 
 
@@ -67,8 +73,7 @@ def draw_frame(
     width = max([width, *(LETTER * len(line) for line in lines)])
     pen.origin = MARGIN + (width - (right - left)) // 2 - left, MARGIN - top
     if isinstance(painter, GridPainter):
-        for place in painter.places():
-            pen([glyph("square", fill=painter.ground(place))], painter.centre(place), painter.size)
+        pen.parts.append(painter.mosaic())
         painter.paint(labelled=when is not None)
     else:
         painter.paint()
@@ -83,9 +88,8 @@ def draw_frame(
         pen([{"fill": "faint", "weight": 400}], (width / 2, height + FOOTER + 6), 12, text=caption)
         height += FOOTER - MARGIN + CAPTION * bool(caption)
     width, height = (math.ceil(side + 2 * MARGIN) for side in (width, height))
-    page = Pen()
-    page([{"path": f"M0 0L{width} 0L{width} {height}L0 {height}Z", "fill": "page"}], (0, 0), 1)
-    return Drawing(width, height, board.mdp.name or "gridmdp", page.parts + pen.parts)
+    page = Shape(rectangle(width, height), THEME["page"])
+    return Drawing(width, height, board.mdp.name or "gridmdp", [page, *pen.parts])
 
 
 def draw_solution(solution: Solution, thumbnail: bool = False) -> Drawing:
@@ -169,7 +173,7 @@ def _legend(painter: Painter, heading: str, width: float, top: float) -> None:
     for stripe, shade in enumerate(shades):
         colour = painter.ramp["land"][round(127 * (1 + shade))]
         at = left + stripe * length / stripes, top
-        pen([{"path": "M0 0L5.5 0L5.5 9L0 9Z", "fill": colour}], at, 1)
+        pen([{"path": rectangle(5.5, 9), "fill": colour}], at, 1)
     last = len(scale["labels"]) - 1
     for number, text in enumerate(scale["labels"]):
         at = left + length * (number / last if last else 0.5), top + 19

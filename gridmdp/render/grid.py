@@ -4,6 +4,8 @@ import functools
 import math
 from collections.abc import Callable, Iterable
 
+import numpy as np
+
 from gridmdp.render.axes import paint_axes, room_for
 from gridmdp.render.board import ACTING
 from gridmdp.render.callouts import paint_callouts
@@ -12,6 +14,7 @@ from gridmdp.render.look import LOOK, MARKS, TURNS, Mark
 from gridmdp.render.pen import Box, Point
 from gridmdp.render.routes import link_path, trail_path
 from gridmdp.render.scene import Data
+from gridmdp.support.arrays import Mask
 
 
 class GridPainter(CellPainter):
@@ -46,13 +49,11 @@ class GridPainter(CellPainter):
             down = "".join(f"M{n} 0L{n} {self.rows}" for n in range(self.columns + 1))
             pen(MARKS["lines"], (0, 0), size, path=across + down)
             sampled = set(self.places(self.stride) if self.shown.arrows and self.stride > 1 else ())
-            for place in self.places():
+            for place in self.having("marks"):
                 pen(self._signs(place, place in sampled), self.centre(place), size)
-            for place in self.places():
-                for rule in self.looks[place]["between"]:
-                    if self._is_between(place, rule["between"]):
-                        pen(rule["marks"], self.centre(place), size)
-        links = [(p, to) for p in self.places() for to in self.tiles[p].get("to", ())]
+            self._bridges()
+        portals = np.flatnonzero(self.where(lambda look: look["tile"].get("to"))).tolist()
+        links = [(p, to) for p in portals for to in self.looks[p]["tile"]["to"]]
         for place, (row, column) in links[: MOST["links"]]:
             path = link_path(row - place // self.columns, column - place % self.columns)
             pen(MARKS["link"], self.centre(place), size, path=path)
@@ -80,12 +81,19 @@ class GridPainter(CellPainter):
                 marks = self.looks[place + half * (self.columns + 1)]["texture"]
                 self.pen(marks, (x + shift, y + shift), CELLS["texture"])
 
-    def _is_between(self, place: int, between: Data) -> bool:
-        (down, across), (row, column) = between["step"], divmod(place, self.columns)
-        apart = down * self.columns + across
-        inside = down <= row < self.rows - down and across <= column < self.columns - across
-        sides = place - apart, place + apart
-        return inside and all(matches(self.tiles[side], between["when"]) for side in sides)
+    def _bridges(self) -> None:
+        """The marks that depend on the cells to either side."""
+        rules = [rule for rule in LOOK["tiles"] if "between" in rule]
+        is_met = np.stack([self._is_between(rule) for rule in rules], axis=-1)
+        for place, number in np.argwhere(is_met.reshape(-1, len(rules))).tolist():
+            self.pen(rules[number]["marks"], self.centre(place), self.size)
+
+    def _is_between(self, rule: Data) -> Mask:
+        (down, across), sides = rule["between"]["step"], rule["between"]["when"]
+        is_side = self.where(lambda look: matches(look["tile"], sides))
+        padded = np.pad(is_side, [(down, down), (across, across)])
+        before, after = padded[: self.rows, : self.columns], padded[2 * down :, 2 * across :]
+        return before & after & self.where(lambda look: rule in look["between"])
 
     def wedges(self) -> None:
         actions, marks = self.board["actions"], self.board["marks"]["wedges"]

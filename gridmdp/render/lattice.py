@@ -80,7 +80,7 @@ class LatticePainter(Painter):
             for action, opacity in self.taken(place):
                 at = self.spot(place)[0] * size, (bottom - (action + 0.5) * lattice["rung"]) * size
                 pen(MARKS["choice"], at, dot * size, opacity=opacity)
-        valued = [p for p in self.places if self.has_value(p) and not self.is_hidden(p)]
+        valued = [p for p in self.places if self.valued[p] and not self.is_hidden(p)]
         values = {p: v for p in valued if math.isfinite(v := float(self.frame["values"][p]))}
         ends = self.scale["knots"] if self.scale["palette"] == "value" else []
         every = [0, *ends, *values.values()]

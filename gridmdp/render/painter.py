@@ -10,7 +10,7 @@ from gridmdp.render.board import ACTING, TERMINAL
 from gridmdp.render.look import MARKS
 from gridmdp.render.pen import THEME, Pen, Point, number_text
 from gridmdp.render.scene import Data, Switches
-from gridmdp.support.attention import paced
+from gridmdp.support.arrays import Ints, Mask
 
 NEUTRAL = 127
 GOLDEN_ANGLE = 2.39996
@@ -32,27 +32,26 @@ class Painter:
     def is_hidden(self, place: int) -> bool:
         return self.shown.hidden and place not in self.shown.revealed
 
-    def has_value(self, place: int) -> bool:
-        valued = (ACTING,) if self.scale["blank_terminals"] else (ACTING, TERMINAL)
-        return "values" in self.frame and self.board["roles"][place] in valued
-
-    def is_shaded(self, place: int) -> bool:
-        return self.shown.heat and self.has_value(place) and not self.is_hidden(place)
+    @cached_property
+    def valued(self) -> Mask:
+        roles = (ACTING,) if self.scale["blank_terminals"] else (ACTING, TERMINAL)
+        return np.isin(self.board["roles"], roles) & ("values" in self.frame)
 
     def shade_of(self, values: Any) -> Any:
         shades = np.interp(values, self.scale["knots"], self.scale["shades"])
         return np.floor(NEUTRAL * (1 + np.nan_to_num(shades)) + 0.5).astype(int)
 
     @cached_property
-    def shades(self) -> list[int]:
-        shades = self.shade_of(self.frame.get("values", 0.0 * self.board["roles"])).tolist()
-        return [shade if self.is_shaded(p) else NEUTRAL for p, shade in enumerate(paced(shades))]
+    def shades(self) -> Ints:
+        shades = self.shade_of(self.frame.get("values", 0.0 * self.board["roles"]))
+        is_shown = np.isin(np.arange(len(shades)), self.shown.revealed) | (not self.shown.hidden)
+        return np.where(self.valued & is_shown & self.shown.heat, shades, NEUTRAL)
 
     def inks(self, shade: int) -> Data:
         return {"shade": self.ramp["land"][shade], "ink": self.ramp["ink"][shade]}
 
     def number(self, place: int) -> str:
-        if not (self.shown.numbers and self.has_value(place)):
+        if not (self.shown.numbers and self.valued[place]):
             return ""
         value = math.nan if self.is_hidden(place) else float(self.frame["values"][place])
         return number_text(value, self.scale["numbers"])

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
-from gridmdp.formats.drawing import Label, Shape, path_commands, path_of
+from gridmdp.formats.drawing import Label, Part, Shape, path_commands, path_of
 from gridmdp.render.look import LOOK, Mark
 from gridmdp.render.scene import Data
 from gridmdp.support.numbers import to_decimals
@@ -20,7 +20,7 @@ THINNEST = 0.8
 class Pen:
     def __init__(self, origin: Point = (0, 0)) -> None:
         self.origin = origin
-        self.parts: list[Shape | Label] = []
+        self.parts: list[Part] = []
 
     def __call__(self, marks: Iterable[Mark], at: Point, cell: float, **own: Any) -> None:
         """Draw marks in a cell of this size. `own` adds to each, or gives a "shade" or "ink"."""
@@ -29,14 +29,15 @@ class Pen:
                 self.draw(template | own, at, cell)
 
     def draw(self, mark: Mark, at: Point, cell: float) -> None:
-        x, y = (self.origin[n] + at[n] + mark.get(axis, 0) * cell for n, axis in enumerate("xy"))
-        fill, stroke = (_colour(mark, mark.get(use)) for use in ("fill", "stroke"))
+        x = self.origin[0] + at[0] + mark.get("x", 0) * cell
+        y = self.origin[1] + at[1] + mark.get("y", 0) * cell
+        fill, stroke = _colour(mark, mark.get("fill")), _colour(mark, mark.get("stroke"))
         size, opacity = mark.get("size", 1), mark.get("opacity", 1)
         if "path" in mark:
             width = min(max(mark.get("width", 0) * cell, THINNEST), mark.get("thickest", math.inf))
-            path = _placed(mark["path"], x, y, size * cell, mark.get("turn", 0))
-            dash = tuple(length * cell for length in mark.get("dash", ()))
-            self.parts.append(Shape(path, fill, stroke, width, opacity, dash))
+            path = _turned(mark["path"], size * cell, mark.get("turn", 0))
+            dash = tuple(length * cell for length in mark["dash"]) if "dash" in mark else ()
+            self.parts.append(Shape(path, fill, stroke, width, opacity, dash, x, y))
         elif text := mark["text"]:
             size = text_size(mark, text) * cell
             bold = mark.get("weight", 600) > 400
@@ -96,13 +97,9 @@ def _colour(mark: Mark, name: str | None) -> str | None:
 
 
 @functools.lru_cache(1000)
-def _commands(path: str) -> list[tuple[str, list[Point]]]:
-    return list(path_commands(path))
-
-
-def _placed(path: str, x: float, y: float, size: float, turn: float) -> str:
+def _turned(path: str, size: float, turn: float) -> str:
     cos, sin = size * math.cos(turn), size * math.sin(turn)
     return path_of(
-        (command, [(x + a * cos - b * sin, y + a * sin + b * cos) for a, b in points])
-        for command, points in _commands(path)
+        (command, [(a * cos - b * sin, a * sin + b * cos) for a, b in points])
+        for command, points in path_commands(path)
     )

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from gridmdp.formats.drawing import Drawing, Label, Shape, path_of
+from gridmdp.formats.drawing import Drawing, Label, Shape, path_of, rectangle
 from gridmdp.render.charts import COLOURS, DASHES, GREY, MOST_NAMES
 from gridmdp.render.pen import THEME
 from gridmdp.support.arrays import Floats
@@ -33,7 +33,7 @@ def draw_curves(plots: Sequence[Curves]) -> Drawing:
             top += LINE
             parts.append(Label(WIDTH / 2, top, line, 11, THEME["faint"]))
         top += 16
-    page = Shape(f"M0 0L{WIDTH} 0L{WIDTH} {top:g}L0 {top:g}Z", THEME["page"])
+    page = Shape(rectangle(WIDTH, top), THEME["page"])
     return Drawing(WIDTH, top, plots[0].title, [page, *parts])
 
 

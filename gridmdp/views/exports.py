@@ -15,7 +15,7 @@ from gridmdp.formats.mdp_text import write_mdp
 from gridmdp.formats.npz import write_npz
 from gridmdp.formats.world_file import write_world
 from gridmdp.mdp.model import MDP
-from gridmdp.render.figure import draw_frame, draw_handout
+from gridmdp.render.figure import draw_frame, draw_handout, require_drawable
 from gridmdp.render.plot import draw_curves
 from gridmdp.render.scene import Data
 from gridmdp.solver.policies import policy_of
@@ -127,18 +127,23 @@ def _world(mdp: MDP) -> str:
 def _picture(view: View[Any], step: int | None, blank: bool) -> drawing.Drawing:
     if blank:
         return draw_handout(view.board)
+    require_drawable(view.board)  # Before anything is solved.
     frames = [view.backdrop(), view.frame(step)]
     return draw_frame(view.board, frames, view.scale(), view.showing, view.heading(step))
 
 
 def _tikz(figure: drawing.Drawing) -> str:
-    limits.require_at_most(len(figure.parts), MOST_TIKZ_SHAPES, "shapes for TeX to hold")
+    count = sum(1 for _ in figure.shapes_and_labels())
+    limits.require_at_most(count, MOST_TIKZ_SHAPES, "shapes for TeX to hold")
     return drawing.write_tikz(figure)
 
 
 def _gif(order: Order) -> bytes:
+    from gridmdp.formats.gif import write_gif  # Pillow is slow to import.
+
     view = order.view.showing_instead(step=0, beat=0, revealed=())
     limits.require_at_most(view.mdp.n_states, MOST_GIF_PLACES, "states for a GIF")
+    require_drawable(view.board)
     last = view.last_animated_step() if order.sweeps is None else order.sweeps
     # A run that tends to a limit ends on it, unless it was told where to stop.
     has_limit = view.timeline()[1] and view.traits().plays_to_limit
@@ -149,9 +154,9 @@ def _gif(order: Order) -> bytes:
         unhurried, pictures = replace(view, deadline=math.inf), []
         for step in steps[: 1 if order.blank else None]:
             moment = unhurried.showing_instead(step=step)
-            pictures.append(drawing.write_png(_picture(moment, step, order.blank), zoom=1))
+            pictures.append(_picture(moment, step, order.blank))
             yield len(pictures) / len(steps)
-        return drawing.write_gif(pictures)
+        return write_gif(pictures)
 
     return view.job(("gif", view.showing.model_dump_json(), order.blank, last, end), animating)
 

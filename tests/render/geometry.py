@@ -74,7 +74,10 @@ def _outlines(part, zoom):
     """Lines in dots, with their half width and whether they are filled. Text is its inked box."""
     if not isinstance(part, Label):
         reach = zoom * part.width / 2 if part.stroke else 0
-        return [(zoom * line, reach, bool(part.fill)) for line in _polylines(part.path)]
+        return [
+            (zoom * np.add(line, (part.x, part.y)), reach, bool(part.fill))
+            for line in _polylines(part.path)
+        ]
     box = np.array(_font(1000).getbbox(part.text, anchor="ms")) * part.size / 1000
     corners = box[[[0, 1], [2, 1], [2, 3], [0, 3]]] + (part.x, part.y + 0.33 * part.size)
     return [(zoom * corners, 0, True)]
