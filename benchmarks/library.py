@@ -1,4 +1,4 @@
-"""Compiling and sampling against Gymnasium; the largest world; the command line."""
+"""Compiling and sampling against Gymnasium, and the memory of the largest worlds."""
 
 import json
 import random
@@ -12,7 +12,7 @@ import gymnasium
 from gymnasium.envs.toy_text.frozen_lake import FrozenLakeEnv, generate_random_map
 
 import gridmdp
-from benchmarks.timing import fastest, heading, ms, row, seconds
+from benchmarks.timing import fastest, heading, ms, row
 from benchmarks.worlds import make_world
 from gridmdp.service.warm_up import use_every_kernel
 
@@ -50,9 +50,6 @@ def run(seed: int, quick: bool) -> None:
                 [sys.executable, "-c", LARGEST, saved(family, side, gamma)]
             )
             row(f"{family}, γ {gamma}", *(f"{float(number):.1f}" for number in out.split()))
-        _command_line(
-            ["example:russell-norvig-3rd", saved("rocks", 200, 0.99), saved("rocks", side, 0.99)]
-        )
 
 
 def _against_gymnasium(seed: int) -> None:
@@ -90,21 +87,3 @@ def _plain_walk(env: gymnasium.Env) -> None:
     for action in random.Random(0).choices(range(4), k=PLAIN_STEPS):
         if any(env.step(action)[2:4]):
             env.reset()
-
-
-def _command_line(files: list[str]) -> None:
-    heading("Whole command, seconds", "4×3", "200×200", "Largest")
-    commands = (
-        "solve --json",
-        "simulate",
-        "predict --steps 100 --json",
-        "learn --episodes 1000 --json",
-        "export",
-    )
-    for name, *options in map(str.split, commands):
-        lines = [[sys.executable, "-m", "gridmdp", name, file, *options] for file in files]
-        times = [
-            seconds(lambda line=line: subprocess.run(line, stdout=subprocess.DEVNULL, check=True))
-            for line in lines
-        ]
-        row(f"`{' '.join([name, *options])}`", *(f"{duration:.1f}" for duration in times))
