@@ -46,8 +46,8 @@ def infer(arguments: Namespace) -> None:
 def _print_json(inference: Inference) -> None:
     mdp, path = inference.mdp, inference.likeliest.tolist()
     output.print_json(
-        filtered=[output.distribution_json(mdp, belief) for belief in inference.filtered],
-        smoothed=[output.distribution_json(mdp, belief) for belief in inference.smoothed],
+        filtered=(output.distribution_json(mdp, belief) for belief in inference.filtered),
+        smoothed=(output.distribution_json(mdp, belief) for belief in inference.smoothed),
         likeliest=[mdp.states.coordinates(state) for state in path] if mdp.states.shape else path,
         log_likelihood=inference.log_likelihood,
     )

@@ -5,9 +5,10 @@ from itertools import chain, compress, repeat
 from typing import Any
 
 import numpy as np
+from pydantic import TypeAdapter
 
 from gridmdp.formats.drawing import printable
-from gridmdp.formats.json_text import compact, json_number
+from gridmdp.formats.json_text import json_number
 from gridmdp.grid.tiles import ARROWS
 from gridmdp.mdp.model import MDP
 from gridmdp.mdp.painted import write_policy
@@ -19,7 +20,8 @@ MOST_PRINTED_LAYERS = 8
 
 
 def print_json(**fields: Any) -> None:
-    print(compact(fields))
+    """pydantic writes floats many times as fast as `json`, and takes generators as lists."""
+    print(TypeAdapter(Any).dump_json(fields).decode())
 
 
 def distribution_json(mdp: MDP, mass: Floats) -> list[Any]:
@@ -108,7 +110,9 @@ def print_distribution(mdp: MDP, heading: str, mass: Floats) -> None:
 
 def _too_many_to_print(mdp: MDP) -> bool:
     """Says so if there are. States that share a position are printed in one place."""
-    places = len(np.unique(mdp.states.positions)) if mdp.states.shape else mdp.n_states
+    places = mdp.n_states
+    if mdp.states.shape:
+        places = int(np.count_nonzero(np.bincount(mdp.states.positions + 1)))
     if places > MOST_PRINTED_STATES:
         print(f"{mdp.n_states:,} states are too many to print; --json gives them all.")
     return places > MOST_PRINTED_STATES

@@ -4,6 +4,7 @@ GitHub reads a formula as Markdown first, so formulas have no backslash before p
 asterisk, and no underscore except after a letter.
 """
 
+import functools
 import re
 from collections.abc import Iterator
 
@@ -47,6 +48,12 @@ AFTERWARDS = {
 }
 
 
+def require_room_for_key(mdp: MDP, sweeps: int) -> None:
+    limits.require_between(sweeps, 1, MOST_TERMS, "sweeps")
+    terms = sweeps * len(mdp.reward)
+    limits.require_at_most(terms, MOST_TERMS, "terms (sweeps × outcomes) for an answer key")
+
+
 def write_answer_key(
     truth: Solution,
     sweeps: int,
@@ -56,10 +63,6 @@ def write_answer_key(
 ) -> str:
     """Value iteration, or iterative evaluation if the truth is that of a given policy."""
     mdp, given = truth.mdp.labelled(labels), truth.given
-    limits.require_between(sweeps, 1, MOST_TERMS, "sweeps")
-    limits.require_at_most(
-        sweeps * len(mdp.reward), MOST_TERMS, "terms (sweeps × outcomes) for an answer key"
-    )
     parts = [
         f"# Answer key{': ' if mdp.name else ''}{markdown_text(mdp.name)}",
         markdown_text(mdp.notes),
@@ -226,6 +229,7 @@ def _table(mdp: MDP, entries: list[str], labels: Labels) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
 
 
+@functools.lru_cache(4096)
 def _number(value: float, decimals: int | None = None) -> str:
     text = to_decimals(value, decimals, 4).replace("−", "-").replace("∞", r"\infty")
     return re.sub(r"e(-?\d+)$", r" \\cdot 10^{\1}", text).replace("undefined", r"\text{undefined}")

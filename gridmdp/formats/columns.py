@@ -4,7 +4,8 @@ Arrow takes a while to import, so only a writer that is at work imports this mod
 """
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from functools import partial
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -19,8 +20,8 @@ from gridmdp.support.attention import checkpoint, paced
 
 ROWS_PER_PIECE, NAME_BYTES_PER_PIECE = 32_768, 4_000_000
 
-Texts = pa.Array
-Column = NDArray[Any] | Texts
+Texts: TypeAlias = pa.Array
+Column: TypeAlias = NDArray[Any] | Texts
 
 
 def texts(strings: Sequence[str]) -> Texts:
@@ -75,10 +76,28 @@ def _written(part: Column | str) -> Texts | str:
 
 
 def _shortest(numbers: Floats) -> Texts:
-    """The fewest digits that read back exactly."""
-    # Outside these ranges, Arrow has the same digits as Python but not the same notation.
+    """The fewest digits that read back exactly, with Arrow's notation changed to Python's.
+
+    pandas would read 0.0 written as 0 as an integer, and drop digits after many leading zeros.
+    """
     sizes = np.abs(numbers)
-    is_alike = (sizes < 1e-9) | ((sizes >= 1e-4) & (sizes < 1e9))
-    is_other = ~is_alike | (numbers == np.floor(numbers))
-    others = [str(number and json_number(number)) for number in numbers[is_other].tolist()]
-    return pc.replace_with_mask(pa.array(numbers).cast(pa.string()), is_other, texts(others))
+    written = pa.array(sizes).cast(pa.string())
+    for chosen, rewrite in (
+        ((sizes == np.floor(sizes)) & (sizes < 1e9), lambda some: joined(some, ".0")),
+        ((sizes >= 1e-5) & (sizes < 1e-4), partial(_scientific, 5)),
+        ((sizes >= 1e-6) & (sizes < 1e-5), partial(_scientific, 6)),
+        ((sizes >= 1e-9) & (sizes < 1e-6), lambda some: pc.binary_replace_slice(some, -1, -1, "0")),
+        (
+            ~(sizes < 1e9),
+            lambda some: texts([str(json_number(float(n))) for n in some.to_pylist()]),
+        ),
+    ):
+        if chosen.any():
+            written = pc.replace_with_mask(written, chosen, rewrite(written.filter(chosen)))
+    is_negative = np.signbit(numbers) & ~np.isnan(numbers)
+    return joined(either(is_negative, "-", ""), written) if is_negative.any() else written
+
+
+def _scientific(power: int, decimals: Texts) -> Texts:
+    digits = pc.binary_replace_slice(pc.ascii_ltrim(decimals, "0."), 1, 1, ".")
+    return joined(pc.ascii_rtrim(digits, "."), f"e-0{power}")

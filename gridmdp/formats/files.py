@@ -1,5 +1,6 @@
 """Opening any file that gridmdp reads, whatever it is called and however it was saved."""
 
+import gc
 import json
 import re
 from collections.abc import Iterator, Mapping
@@ -57,7 +58,7 @@ def read_file(contents: Any, name: str, notify: Notify, legend: GivenLegend = No
         notify(f"{name}: {notice}")
 
     meanings = parse_legend(legend)
-    with named(name):
+    with named(name), _without_collecting():
         reading = interpret(contents, name, meanings, notify_by_name)
         if isinstance(reading, Map) and (question := reading.question()):
             raise InputError(question)
@@ -71,6 +72,18 @@ def named(name: str) -> Iterator[None]:
     except InputError as error:
         error.args = (f"{name}: {error}",)
         raise
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Looking for cycles among a file's millions of rows would take longer than reading them."""
+    if was_collecting := gc.isenabled():
+        gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def interpret(

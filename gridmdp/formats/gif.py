@@ -55,7 +55,8 @@ def _palette(frames: list[Colours]) -> Colours:
     sample = [frame.take(np.sort(rng.integers(frame.size, size=share))) for frame in frames]
     colours, counts = np.unique(sample, return_counts=True)
     channels, weights = _channels(colours), np.sqrt(counts, dtype=np.float32)
-    chosen, distances = [], np.full(len(colours), 3 * 255**2, np.float32)
+    chosen: list[np.intp] = []
+    distances = np.full(len(colours), 3 * 255**2, np.float32)
     while len(chosen) < UNCHANGED and distances.any():
         checkpoint()
         chosen.append(missed := (weights * distances).argmax())

@@ -65,7 +65,9 @@ def _table(
             f"[{', '.join(columns)}], not {quoted(rows[number])}."
         )
     try:
-        table = np.array(rows, np.float64).reshape(-1, len(columns))
+        table = np.fromiter(itertools.chain.from_iterable(rows), np.float64).reshape(
+            -1, len(columns)
+        )
     except OverflowError:
         raise InputError(f"{field} has a number that is too large.") from None
     indices = table[:, :3]

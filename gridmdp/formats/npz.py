@@ -1,6 +1,7 @@
 """NumPy's .npz file: an array for each column of the transitions."""
 
 import io
+import zipfile
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from gridmdp.formats.from_arrays import read_arrays
 from gridmdp.formats.listing import GAMMA, Listing
 from gridmdp.mdp.model import MDP
 from gridmdp.support import limits
+from gridmdp.support.attention import checkpoint
 from gridmdp.support.errors import InputError, Notify, quoted
 
 SIGNATURE = b"PK\3\4"
@@ -18,13 +20,15 @@ DAMAGED = "The arrays in this .npz file are damaged, or do not fit together."
 
 
 def write_npz(mdp: MDP) -> bytes:
+    from gridmdp.formats.columns import state_names
+
     columns = *mdp.outcome_origins(), mdp.next_state.astype(np.int32), mdp.probability, mdp.reward
     arrays: dict[str, Any] = dict(zip(COLUMNS, columns, strict=True)) | {
         "gamma": mdp.gamma,
         "start": mdp.start,
         "terminal": mdp.terminal,
         "actions": mdp.actions,
-        "states": [mdp.state_name(number) for number in range(mdp.n_states)],
+        "states": state_names(mdp.states).to_pylist(),
     }
     if shape := mdp.states.shape:
         positions = mdp.states.positions
@@ -35,8 +39,14 @@ def write_npz(mdp: MDP) -> bytes:
     if mdp.emissions:
         arrays["observations"] = mdp.emissions.names
         arrays["emissions"] = emission_rows.to_rows(mdp.emissions)
-    file = io.BytesIO()
-    np.savez_compressed(file, **arrays)
+    # `savez_compressed` takes three times as long, since it cannot be told to squeeze less hard.
+    with zipfile.ZipFile(
+        file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1
+    ) as zipped:
+        for name, array in arrays.items():
+            checkpoint()
+            with zipped.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.save(member, array, allow_pickle=False)
     return file.getvalue()
 
 
@@ -52,7 +62,7 @@ def read_npz(data: bytes, notify: Notify, most_bytes: int, most_outcomes: int) -
             return read_arrays(arrays["P"], arrays.get("R"), gamma)
         if missing := [n for n in (*COLUMNS, "states", "actions", "start") if n not in arrays]:
             raise InputError(f"This .npz file has no array 'P', and no {quoted(missing[0])}.")
-        rows = np.stack([arrays[name] for name in COLUMNS], axis=1, dtype=np.float64)
+        rows = np.stack([arrays[name] for name in COLUMNS], dtype=np.float64).T
         states, actions = (list(map(str, arrays[name].tolist())) for name in ("states", "actions"))
         start, indices = arrays["start"].astype(np.float64), rows[:, :3]
         known = (indices >= 0) & (indices < [len(states), len(actions), len(states)])

@@ -1,11 +1,17 @@
 """Numbers as people read them."""
 
+import functools
 import math
 from decimal import ROUND_HALF_UP, Decimal
 
 
 def readable(value: float, digits: int = 3) -> str:
     """At least `digits` significant digits, a true minus sign, and words for what is not finite."""
+    return _readable(float(value), digits)
+
+
+@functools.lru_cache(4096)  # A lesson or a key writes the same few chances a million times.
+def _readable(value: float, digits: int) -> str:
     if math.isnan(value):
         return "undefined"
     if math.isinf(value):

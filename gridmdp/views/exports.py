@@ -9,7 +9,12 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from gridmdp.formats import drawing, tables
-from gridmdp.formats.answer_key import MOST_TERMS, method_in_words, write_answer_key
+from gridmdp.formats.answer_key import (
+    MOST_TERMS,
+    method_in_words,
+    require_room_for_key,
+    write_answer_key,
+)
 from gridmdp.formats.documents import drawing_of
 from gridmdp.formats.mdp_text import write_mdp
 from gridmdp.formats.npz import write_npz
@@ -170,6 +175,7 @@ def _key(order: Order) -> str:
         return order.view.worked_key()
     sweeps = KEY_SWEEPS if order.sweeps is None else order.sweeps
     view, shown = order.view, order.view.showing
+    require_room_for_key(view.mdp, sweeps)  # Before anything is solved.
     truth, in_place = view.truth().proved(), view.sweeps_in_place()
     return write_answer_key(truth, sweeps, in_place, shown.labels, shown.decimals)
 
