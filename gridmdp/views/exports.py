@@ -138,7 +138,7 @@ def _picture(view: View[Any], step: int | None, blank: bool) -> drawing.Drawing:
 
 
 def _tikz(figure: drawing.Drawing) -> str:
-    count = sum(1 for _ in figure.shapes_and_labels())
+    count = sum(one.numbers.size if isinstance(one, drawing.Mosaic) else 1 for one in figure.parts)
     limits.require_at_most(count, MOST_TIKZ_SHAPES, "shapes for TeX to hold")
     return drawing.write_tikz(figure)
 
