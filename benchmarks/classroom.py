@@ -120,11 +120,13 @@ def _asking(
         connection.request(
             "POST", "/gridmdp/ask", f"{json.dumps(question)}\n{json.dumps(document)}"
         )
-        body = connection.getresponse().read()
-        end = 8 + struct.unpack_from("<Q", body)[0]
-        answer = json.loads(body[8:end])
+        response = connection.getresponse()
+        answer = json.loads(response.read(struct.unpack("<Q", response.read(8))[0]))
         assert "error" not in answer, answer
-        yield answer, body[end:]
+        # Visitors share a GIL, so one who gathered a large export would hold up the others' clocks.
+        while "contents" in answer and response.read(2**18):
+            pass
+        yield answer, response.read()
 
 
 def _demand(port: int, demand: Demand, rng: random.Random, over: threading.Event) -> None:

@@ -79,10 +79,10 @@ def words(count: int, seed: int) -> str:
 
 
 def exercise(variants: int, seed: int) -> str:
-    """The number of variants is a multiple of 24."""
-    vary = {"slip": [0.1, 0.2, 0.3, 0.4], "reward G": [1, 2, 3, 4, 5, 6]}
-    vary["gamma"] = np.linspace(0.9, 0.5, variants // 24).round(3).tolist()
-    return json.dumps(EXERCISE | {"vary": vary})
+    """The number of variants is a multiple of 36."""
+    vary = {name: EXERCISE["vary"][name] for name in ("reward G", "reward H")}
+    vary["gamma"] = np.linspace(0.9, 0.5, variants // 36).round(3).tolist()
+    return json.dumps({"format": "gridmdp.exercise"} | EXERCISE | {"vary": vary})
 
 
 def answers(students: int, seed: int) -> bytes:
