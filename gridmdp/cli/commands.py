@@ -15,6 +15,7 @@ from gridmdp.examples.lessons import LESSONS
 from gridmdp.formats import files
 from gridmdp.formats.exercise_file import lesson_in
 from gridmdp.formats.json_text import json_number
+from gridmdp.formats.mdp_file import write_mdp
 from gridmdp.learning import sequences
 from gridmdp.library import planning
 from gridmdp.planning.horizon import Horizon, sweeping_towards
@@ -170,6 +171,4 @@ def fit(arguments: Namespace) -> None:
     for score in scores:
         print(f"{score.order:5}  {score.states:6}  {score.log_likelihood:.4f}")
     if arguments.output:
-        from gridmdp.formats.mdp_text import write_mdp
-
         save((piece.encode() for piece in write_mdp(chain)), arguments.output, arguments.file)

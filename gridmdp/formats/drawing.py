@@ -6,9 +6,9 @@ Lengths are in pixels, with y downward. Paths use only the absolute SVG commands
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from html import escape
 from itertools import chain
 from typing import NamedTuple
-from xml.sax.saxutils import escape
 
 import numpy as np
 
@@ -97,26 +97,34 @@ def write_svg(drawing: Drawing) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" font-family="{FONT}" text-anchor="middle" '
         f'stroke-linecap="round" stroke-linejoin="round">\n'
-        f"<title>{escape(printable(drawing.title))}</title>"
+        f"<title>{_xml_text(drawing.title)}</title>"
     )
     return "\n".join([head, *map(_svg_element, drawing.shapes_and_labels()), "</svg>\n"])
 
 
+def _xml_text(text: str) -> str:
+    return escape(printable(text), quote=False)
+
+
 def _svg_element(part: Shape | Label) -> str:
-    # The opacity of a whole element needs a layer of its own, which is slow to draw.
-    is_stroked = isinstance(part, Shape) and part.stroke
-    of = "fill-" if not is_stroked else "" if isinstance(part, Shape) and part.fill else "stroke-"
-    opacity = f' {of}opacity="{part.opacity:.2g}"' if part.opacity < 1 else ""
+    opacity = f' {_opacity_of(part)}="{part.opacity:.2g}"' if part.opacity < 1 else ""
     if isinstance(part, Label):
         weight = ' font-weight="600"' if part.bold else ""
         return (
             f'<text x="{part.x:g}" y="{part.y + 0.33 * part.size:g}" font-size="{part.size:.3g}" '
-            f'fill="{part.colour}"{weight}{opacity}>{escape(printable(part.text))}</text>'
+            f'fill="{part.colour}"{weight}{opacity}>{_xml_text(part.text)}</text>'
         )
     stroke = f' stroke="{part.stroke}" stroke-width="{part.width:.3g}"' if part.stroke else ""
     stroke += ' stroke-dasharray="{:.3g} {:.3g}"'.format(*part.dash) if part.dash else ""
     moved = f' transform="translate({part.x:g} {part.y:g})"' if part.x or part.y else ""
     return f'<path d="{part.path}" fill="{part.fill or "none"}"{stroke}{opacity}{moved}/>'
+
+
+def _opacity_of(part: Shape | Label) -> str:
+    """That of a whole element needs a layer of its own, which is slow to draw."""
+    if isinstance(part, Label) or not part.stroke:
+        return "fill-opacity"
+    return "opacity" if part.fill else "stroke-opacity"
 
 
 def write_tikz(drawing: Drawing) -> str:

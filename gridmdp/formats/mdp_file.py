@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Field, SkipValidation, StrictBool, StrictStr
 
 from gridmdp.formats import emission_rows, listed_rows
+from gridmdp.formats.json_text import compact, lines_text, object_text
 from gridmdp.formats.listing import Listing, UnfinishedTableError
 from gridmdp.grid.compiler import GridMDP, compile_world
 from gridmdp.grid.tiles import Cell
@@ -24,6 +25,8 @@ from gridmdp.support.errors import InputError, Notify, quoted
 from gridmdp.support.validation import Chance, FileModel, Index, Model, Reward
 
 ROWS_PER_PIECE = 2000
+FEW_OUTCOMES = 5000
+"""These are written sooner than Arrow is imported."""
 
 Pixels = Annotated[float, Field(strict=True, ge=-limits.DIAGRAM_REACH, le=limits.DIAGRAM_REACH)]
 
@@ -164,6 +167,22 @@ def transition_rows(mdp: MDP) -> Iterator[tuple[int, int, int, float, float]]:
     for first in range(0, len(mdp.reward), ROWS_PER_PIECE):
         pieces = [column[first : first + ROWS_PER_PIECE].tolist() for column in columns]
         yield from zip(*pieces, strict=True)
+
+
+def write_mdp(mdp: MDP) -> Iterator[str]:
+    """The file's text in pieces, with every float at full precision."""
+    lists: dict[str, Iterator[str]] = {
+        "states": map(compact, listed_states(mdp)),
+        "transitions": map(compact, transition_rows(mdp)),
+    }
+    if len(mdp.reward) > FEW_OUTCOMES:
+        from gridmdp.formats.mdp_lists import long_lists
+
+        lists |= long_lists(mdp)
+    elif mdp.emissions:
+        rows = emission_rows.as_listed(emission_rows.to_rows(mdp.emissions))
+        lists["emissions"] = map(compact, paced(rows))
+    return object_text(mdp_fields(mdp, None) | {name: lines_text(lists[name]) for name in lists})
 
 
 def listed_states(mdp: MDP) -> Iterator[dict[str, Any]]:

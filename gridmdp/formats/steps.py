@@ -1,6 +1,7 @@
 """A list of steps that were taken, as a CSV or as typed from an exam paper."""
 
 import csv
+import functools
 import io
 import re
 from collections.abc import Iterable, Mapping
@@ -68,7 +69,8 @@ def read_steps(text: str) -> list[Entry]:
     rows = [row for row in sheet.rows if any(row.cells)]
     limits.require_at_most(len(rows) - 1, limits.LISTED_STEPS, "steps")
     episodes = [titles[row.line - 1] for row in rows]
-    rows = [Row(sources[row.line - 1], [*map(_with_cells, row.cells)]) for row in rows]
+    with_cells, name = functools.cache(_with_cells), functools.cache(name_in)
+    rows = [Row(sources[row.line - 1], [*map(with_cells, row.cells)]) for row in rows]
     columns, marks = _headings(rows[0]), sheet.thousands_marks()
     first = 1 if columns else 0
     if not rows[first:]:
@@ -90,8 +92,7 @@ def read_steps(text: str) -> list[Entry]:
         paid, sign = (columns[COST], -1) if COST in columns else (columns[REWARD], 1)
         # An empty cell repeats the one above, as merged ones do.
         label = cells.get(EPISODE) or label
-        names = (name_in(cells.get(role, "")) for role in (STATE, ACTION, NEXT))
-        state, action, after = names
+        state, action, after = (name(cells.get(role, "")) for role in (STATE, ACTION, NEXT))
         reward = sign * amount_in(row, paid, marks) + 0.0
         entries.append(
             Entry(row.line, state, action, after, reward, (title, label), done or not after)
@@ -102,11 +103,16 @@ def read_steps(text: str) -> list[Entry]:
 def _one_step_a_line(text: str) -> tuple[list[str], list[int], list[int]]:
     """With the line that each came from, and how many titles such as "Episode 2" precede it."""
     limits.require_at_most(len(text), limits.MAP_BYTES, "characters for a list of steps")
+    written = re.split("\r\n?|\n", text.lstrip("\ufeff"))
+    # Each step has a reward, so this is a quick floor. One line is allowed for headings.
+    with_digits = filter(re.compile("[0-9]").search, written)
+    fewest = sum(not EPISODE_TITLE.match(line) for line in with_digits) - 1
+    limits.require_at_most(fewest, limits.LISTED_STEPS, "steps")
     lines, sources, titles, count = [], [], [], 0
-    for number, line in enumerate(re.split("\r\n?|\n", text.lstrip("\ufeff")), 1):
+    for number, line in enumerate(written, 1):
         if title := EPISODE_TITLE.match(line):
             line, count = line[title.end() :], count + 1
-        line = CELL.sub(rf"{JOINER}\1{JOINER}\2", BULLET.sub("", line))
+        line = CELL.sub(lambda cell: JOINER.join(("", *cell.groups())), BULLET.sub("", line))
         is_tuples = line.strip() and not TUPLE.sub("", line).strip(" \t,;[]")
         for part in TUPLE.findall(line) if is_tuples else [line]:
             lines.append(

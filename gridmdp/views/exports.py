@@ -16,7 +16,7 @@ from gridmdp.formats.answer_key import (
     write_answer_key,
 )
 from gridmdp.formats.documents import drawing_of
-from gridmdp.formats.mdp_text import write_mdp
+from gridmdp.formats.mdp_file import write_mdp
 from gridmdp.formats.npz import write_npz
 from gridmdp.formats.world_file import write_world
 from gridmdp.mdp.model import MDP

@@ -11,7 +11,7 @@ import gridmdp
 from gridmdp.formats.answer_key import write_answer_key
 from gridmdp.formats.files import read_file
 from gridmdp.formats.gym_env import MDPEnv
-from gridmdp.formats.mdp_text import write_mdp
+from gridmdp.formats.mdp_file import write_mdp
 from gridmdp.formats.npz import write_npz
 from gridmdp.formats.tables import values_frame, write_csv
 from tests.helpers import compiled, example

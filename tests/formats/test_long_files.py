@@ -12,8 +12,8 @@ import pandas as pd
 import pytest
 
 import gridmdp
-from gridmdp.formats import columns
-from gridmdp.formats.mdp_file import listed_states, transition_rows
+from gridmdp.formats import columns, mdp_file, steps
+from gridmdp.formats.mdp_file import transition_rows
 from gridmdp.formats.sheets.cells import guarded
 from gridmdp.formats.tables import write_csv
 from tests.helpers import compiled, example
@@ -53,15 +53,17 @@ def test_a_table_with_no_rows_has_its_heading():
 def test_every_example_is_written_whole_across_pieces(name, monkeypatch):
     mdp = example(name)
     monkeypatch.setattr(columns, "ROWS_PER_PIECE", len(mdp.reward) // 3 + 1)
-    names, steps = list(map(mdp.state_name, range(mdp.n_states))), list(transition_rows(mdp))
+    names, rows = list(map(mdp.state_name, range(mdp.n_states))), list(transition_rows(mdp))
     assert columns.state_names(mdp.states).to_pylist() == names
-    data = json.loads(gridmdp.export(mdp))
-    assert data["states"] == list(listed_states(mdp))
-    assert data["transitions"] == list(map(list, steps))
+    files = set()
+    for few in (0, np.inf):
+        monkeypatch.setattr(mdp_file, "FEW_OUTCOMES", few)
+        files.add(gridmdp.export(mdp))
+    assert len(files) == 1 and json.loads(files.pop())["transitions"] == list(map(list, rows))
     states, actions = (list(map(guarded, own)) for own in (names, mdp.actions))
     expected = io.StringIO()
     csv.writer(expected, lineterminator="\n").writerows(
-        (states[s], actions[a], states[t], p, r) for s, a, t, p, r in steps
+        (states[s], actions[a], states[t], p, r) for s, a, t, p, r in rows
     )
     assert gridmdp.export(mdp, "csv").decode().partition("\n")[2] == expected.getvalue()
 
@@ -84,9 +86,15 @@ def test_reading_leaves_the_collector_as_it_was():
     assert gc.isenabled()
 
 
-def test_a_small_command_does_not_wait_for_arrow():
-    code = (
-        "import sys; from gridmdp.cli import main; main(['solve', 'example:cs188', '--json']);"
-        "sys.exit('pyarrow' in sys.modules)"
-    )
+def test_small_commands_do_not_wait_for_arrow(tmp_path):
+    (tmp_path / "text").write_text("a b a c a b")
+    commands = ["solve", "example:cs188", "--json"], ["fit", str(tmp_path / "text"), "-o", "-"]
+    code = f"""import sys; from gridmdp.cli import main
+sys.exit(any(map(main, {commands})) or "pyarrow" in sys.modules)"""
     subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)
+
+
+def test_too_many_steps_are_refused_before_any_is_read(monkeypatch):
+    monkeypatch.setattr(steps, "CELL", None)
+    with pytest.raises(gridmdp.InputError, match="Too many steps: 200,001,"):
+        steps.read_steps("s,a,next,r\nEpisode 1\n\n" + "A,go,B,1\n" * 200_002)
