@@ -1,6 +1,5 @@
 """The MDP file: states, actions and a list of transitions, and the world if there is one."""
 
-import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from typing import Annotated, Any, Literal
@@ -26,6 +25,8 @@ from gridmdp.support.errors import InputError, Notify, quoted
 from gridmdp.support.validation import Chance, FileModel, Index, Model, Reward
 
 ROWS_PER_PIECE = 2000
+FEW_OUTCOMES = 5000
+"""These are written sooner than Arrow is imported."""
 
 Pixels = Annotated[float, Field(strict=True, ge=-limits.DIAGRAM_REACH, le=limits.DIAGRAM_REACH)]
 
@@ -144,13 +145,13 @@ def read_table(file: MDPFile, notify: Notify) -> MDP:
     return EditedMDP(**parts, world=file.world, state_cells=[state.cell for state in file.states])
 
 
-def mdp_fields(mdp: MDP) -> dict[str, Any]:
+def mdp_fields(mdp: MDP, states: object) -> dict[str, Any]:
     """The file's contents, apart from the transitions and emissions."""
     data: dict[str, Any] = {"format": "gridmdp.mdp", "version": 1}
     data |= {name: text for name, text in (("name", mdp.name), ("notes", mdp.notes)) if text}
     if isinstance(mdp.states, AxisSpace):
         data |= {"version": 2, "axes": list(mdp.states.axis_names)}
-    data |= {"gamma": mdp.gamma, "states": list(_states(mdp)), "actions": list(mdp.actions)}
+    data |= {"gamma": mdp.gamma, "states": states, "actions": list(mdp.actions)}
     if mdp.emissions:
         data |= {"version": 2, "observations": list(mdp.emissions.names)}
     data["start"] = [[int(state), float(mdp.start[state])] for state in np.flatnonzero(mdp.start)]
@@ -170,22 +171,21 @@ def transition_rows(mdp: MDP) -> Iterator[tuple[int, int, int, float, float]]:
 
 def write_mdp(mdp: MDP) -> Iterator[str]:
     """The file's text in pieces, with every float at full precision."""
-    data = mdp_fields(mdp)
-    data["states"] = lines_text(map(compact, data["states"]))
-    rows = (f"[{s}, {a}, {t}, {p!r}, {r!r}]" for s, a, t, p, r in transition_rows(mdp))
-    data["transitions"] = _in_pieces(rows)
-    if mdp.emissions:
-        listed = emission_rows.as_listed(emission_rows.to_rows(mdp.emissions))
-        rows = (f"[{'null' if a is None else a}, {s}, {o}, {p!r}]" for a, s, o, p in listed)
-        data["emissions"] = _in_pieces(rows)
-    return object_text(data)
+    lists: dict[str, Iterator[str]] = {
+        "states": map(compact, listed_states(mdp)),
+        "transitions": map(compact, transition_rows(mdp)),
+    }
+    if len(mdp.reward) > FEW_OUTCOMES:
+        from gridmdp.formats.mdp_lists import long_lists
+
+        lists |= long_lists(mdp)
+    elif mdp.emissions:
+        rows = emission_rows.as_listed(emission_rows.to_rows(mdp.emissions))
+        lists["emissions"] = map(compact, paced(rows))
+    return object_text(mdp_fields(mdp, None) | {name: lines_text(lists[name]) for name in lists})
 
 
-def _in_pieces(rows: Iterator[str]) -> Iterator[str]:
-    return lines_text(iter(lambda: ",\n    ".join(itertools.islice(rows, ROWS_PER_PIECE)), ""))
-
-
-def _states(mdp: MDP) -> Iterator[dict[str, Any]]:
+def listed_states(mdp: MDP) -> Iterator[dict[str, Any]]:
     for number, terminal in enumerate(paced(mdp.terminal.tolist())):
         state: dict[str, Any] = {"name": mdp.state_name(number)}
         cell = mdp.state_cells[number] if isinstance(mdp, EditedMDP) else None

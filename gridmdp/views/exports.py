@@ -9,13 +9,18 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from gridmdp.formats import drawing, tables
-from gridmdp.formats.answer_key import MOST_TERMS, method_in_words, write_answer_key
+from gridmdp.formats.answer_key import (
+    MOST_TERMS,
+    method_in_words,
+    require_room_for_key,
+    write_answer_key,
+)
 from gridmdp.formats.documents import drawing_of
 from gridmdp.formats.mdp_file import write_mdp
 from gridmdp.formats.npz import write_npz
 from gridmdp.formats.world_file import write_world
 from gridmdp.mdp.model import MDP
-from gridmdp.render.figure import draw_frame, draw_handout
+from gridmdp.render.figure import draw_frame, draw_handout, require_drawable
 from gridmdp.render.plot import draw_curves
 from gridmdp.render.scene import Data
 from gridmdp.solver.policies import policy_of
@@ -127,18 +132,23 @@ def _world(mdp: MDP) -> str:
 def _picture(view: View[Any], step: int | None, blank: bool) -> drawing.Drawing:
     if blank:
         return draw_handout(view.board)
+    require_drawable(view.board)  # Before anything is solved.
     frames = [view.backdrop(), view.frame(step)]
     return draw_frame(view.board, frames, view.scale(), view.showing, view.heading(step))
 
 
 def _tikz(figure: drawing.Drawing) -> str:
-    limits.require_at_most(len(figure.parts), MOST_TIKZ_SHAPES, "shapes for TeX to hold")
+    count = sum(one.numbers.size if isinstance(one, drawing.Mosaic) else 1 for one in figure.parts)
+    limits.require_at_most(count, MOST_TIKZ_SHAPES, "shapes for TeX to hold")
     return drawing.write_tikz(figure)
 
 
 def _gif(order: Order) -> bytes:
+    from gridmdp.formats.gif import write_gif  # Pillow is slow to import.
+
     view = order.view.showing_instead(step=0, beat=0, revealed=())
     limits.require_at_most(view.mdp.n_states, MOST_GIF_PLACES, "states for a GIF")
+    require_drawable(view.board)
     last = view.last_animated_step() if order.sweeps is None else order.sweeps
     # A run that tends to a limit ends on it, unless it was told where to stop.
     has_limit = view.timeline()[1] and view.traits().plays_to_limit
@@ -149,9 +159,9 @@ def _gif(order: Order) -> bytes:
         unhurried, pictures = replace(view, deadline=math.inf), []
         for step in steps[: 1 if order.blank else None]:
             moment = unhurried.showing_instead(step=step)
-            pictures.append(drawing.write_png(_picture(moment, step, order.blank), zoom=1))
+            pictures.append(_picture(moment, step, order.blank))
             yield len(pictures) / len(steps)
-        return drawing.write_gif(pictures)
+        return write_gif(pictures)
 
     return view.job(("gif", view.showing.model_dump_json(), order.blank, last, end), animating)
 
@@ -165,6 +175,7 @@ def _key(order: Order) -> str:
         return order.view.worked_key()
     sweeps = KEY_SWEEPS if order.sweeps is None else order.sweeps
     view, shown = order.view, order.view.showing
+    require_room_for_key(view.mdp, sweeps)  # Before anything is solved.
     truth, in_place = view.truth().proved(), view.sweeps_in_place()
     return write_answer_key(truth, sweeps, in_place, shown.labels, shown.decimals)
 
