@@ -6,6 +6,7 @@ from gridmdp.grid.generators import random_landscape, random_maze
 from gridmdp.grid.world import World
 
 FAMILIES = ("open", "rocks", "maze", "currents", "eight actions", "never ends")
+GAMMAS = (0.9, 0.99, 0.999)
 
 
 def make_world(family: str, side: int, gamma: float, seed: int) -> World:
