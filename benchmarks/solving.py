@@ -9,11 +9,9 @@ from typing import Any
 import numpy as np
 
 import gridmdp
-from gridmdp.support.arrays import Floats
-from gridmdp.support.kernels import allow_interpreting
 
 
-def solve_times(mdp: gridmdp.MDP, **options: Any) -> Floats:
+def solve_times(mdp: gridmdp.MDP, **options: Any) -> np.ndarray:
     """To values and a policy, and to values alone. A copy of the MDP has nothing cached."""
     times = []
     for _ in range(3):
@@ -27,7 +25,9 @@ def solve_times(mdp: gridmdp.MDP, **options: Any) -> Floats:
 
 
 if __name__ == "__main__":
-    allow_interpreting(0)
+    # A large world has every kernel compiled, where a small one would leave some interpreted.
+    large = {"map": ["G" + "." * 198 + "H", *["." * 200] * 199], "slip": {"left": 0.1}}
+    solve_times(gridmdp.compile_world(gridmdp.World.parse(large)))
     for line in sys.stdin:
         world = gridmdp.World.parse(json.loads(line))
         print(*solve_times(gridmdp.compile_world(world)), flush=True)

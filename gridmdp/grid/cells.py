@@ -37,6 +37,14 @@ class Cells(StateSpace):
         positions, width = self.positions, self._world.shape[1]
         return np.where(positions < 0, -1, positions + positions // width * (limits.SIDE - width))
 
+    def twins_in(self, other: StateSpace) -> Ints:
+        """Where positions are keys, a table of them is quicker than a search."""
+        if not (type(self) is type(other) is Cells and self.shape == other.shape):
+            return super().twins_in(other)
+        state_at = np.full(self._world.shape[0] * self._world.shape[1] + 1, -1)
+        state_at[other.positions] = np.arange(len(other))
+        return state_at[self.positions]
+
     def whereabouts(self) -> Ints:
         """The same for states that differ only in their coins, which change no route."""
         return self.positions
