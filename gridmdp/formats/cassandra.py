@@ -29,7 +29,8 @@ Chances = dict[int, float]
 
 
 def is_cassandra(text: str) -> bool:
-    return all(re.search(rf"(?m)^[ \t]*{word}[ \t]*:", text) for word in ("states", "actions", "T"))
+    words = "states", "actions", "T"
+    return ":" in text and all(re.search(rf"(?m)^[ \t]*{word}[ \t]*:", text) for word in words)
 
 
 def read_cassandra(text: str, notify: Notify, most_entries: int) -> Listing:

@@ -28,6 +28,7 @@ ROW_END = object()
 
 def parse_literal(text: str) -> Any:
     """Nested lists and dictionaries of strings, or None if the text is something else."""
+    limits.require_at_most(len(text), limits.MAP_BYTES, "characters for a map or a table")
     text = re.sub(r"(?m)^```.*", "", text).strip()
     lines = text.split("\n", limits.SIDE)
     if all(map(QUOTED_ROW.fullmatch, lines)):
@@ -36,7 +37,6 @@ def parse_literal(text: str) -> Any:
     nested = beginning and re.match(r"""[\[({]\s*[\[({"']""", text[beginning.end() :][:200])
     if not beginning or not (nested or ENDING.search(text[-200:])) or text.startswith("[,"):
         return None
-    limits.require_at_most(len(text), limits.MAP_BYTES, "characters for a map or a table")
     limits.require_at_most(sum(map(text.count, ",[")), limits.SHEET_CELLS, "cells")
     tokens = TOKEN.finditer(text, beginning.end())
     items = []
