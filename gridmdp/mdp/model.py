@@ -187,18 +187,19 @@ def from_transitions(
 ) -> MDP:
     """Build an MDP from [state, action, next state, probability, reward] rows in any order."""
     limits.require_at_most(len(names) * len(actions), limits.STATE_ACTIONS, "states × actions")
-    possible = transitions[transitions[:, 3] > 0]
-    rows = (possible[:, 0] * len(actions) + possible[:, 1]).astype(np.int64)
-    possible = possible[np.argsort(rows, kind="stable")]
+    state, action, next_state, probability, reward = transitions.T
+    possible = np.flatnonzero(probability > 0)
+    rows = (state * len(actions) + action).astype(np.int64)[possible]
+    order = possible[np.argsort(rows, kind="stable")]
     return MDP(
         actions=tuple(actions),
         states=StateSpace(tuple(names)),
         gamma=float(gamma),
         start=start,
         row_start=starts_of(np.bincount(rows, minlength=len(names) * len(actions))),
-        next_state=possible[:, 2].astype(np.uint32),
-        probability=possible[:, 3].copy(),
-        reward=possible[:, 4].copy(),
+        next_state=next_state[order].astype(np.uint32),
+        probability=probability[order],
+        reward=reward[order],
     )
 
 
