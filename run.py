@@ -52,9 +52,9 @@ def install(extras: str = "", *more: str, environment: Path = ENVIRONMENT) -> st
         project = f".[{extras}]" if extras else "."
         options = "--quiet", "--prefer-binary", "--no-compile"
         call(python, "-m", "pip", "install", *options, "-e", project, *more)
-        # Over half of pip's bytecode would be for packages' own tests and for Plotly's Python.
+        # Much of pip's bytecode would be for packages' own tests.
         # As with pip, a file that does not compile is no reason to stop.
-        unused = r"site-packages.(plotly|.+\Wtests)\W"
+        unused = r"site-packages..+\Wtests\W"
         subprocess.call([python, "-m", "compileall", "-qq", "-j0", "-x", unused, str(environment)])
         if environment == ENVIRONMENT:
             # Whatever this leaves undone is compiled when it is first needed.

@@ -149,7 +149,7 @@ def test_bad_input_is_one_line_and_status_2(run, arguments, cause):
 def test_importing_loads_nothing_heavy_and_a_small_solve_needs_no_compiler():
     code = (
         "import sys, gridmdp; gridmdp.solve(gridmdp.example('forest'));"
-        "print([m for m in ('streamlit', 'plotly', 'pandas', 'numba') if m in sys.modules])"
+        "print([m for m in ('streamlit', 'pyarrow', 'pandas', 'numba') if m in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
 

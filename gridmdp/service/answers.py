@@ -22,7 +22,7 @@ from gridmdp.render.diagram import lay_out
 from gridmdp.render.scene import Data
 from gridmdp.service import homework, stored
 from gridmdp.service.cache import study_of
-from gridmdp.service.patches import patched
+from gridmdp.service.patches import scene_since
 from gridmdp.service.wire import pack
 from gridmdp.support import limits
 from gridmdp.support.attention import apart
@@ -98,7 +98,7 @@ def refusal(error: Exception) -> bytes:
 
 
 def _scene(view: View[Any], question: Question) -> Data:
-    return view.scene() if question.since is None else patched(view.scene(), question.since)
+    return view.scene() if question.since is None else scene_since(view, question.since)
 
 
 def _frames(view: View[Any], question: Question) -> Data:
@@ -122,6 +122,7 @@ def _diagram(view: View[Any], question: Question) -> Data:
 
 def _export(view: View[Any], question: Question) -> Data:
     known = exports.format_for(question.name)
+    view.study.stand_alone()
     order = exports.Order(view, question.blank, question.sweeps, question.app)
     contents = exports.export(known, order)
     return {"contents": iter(contents), "ending": known.ending, "type": known.media_type}

@@ -14,6 +14,8 @@ from cachetools import LRUCache
 from gridmdp.render.scene import Data
 from gridmdp.service.wire import pack
 from gridmdp.support import limits
+from gridmdp.views.study import Latest, no_solution
+from gridmdp.views.view import View
 
 KEPT_BYTES = 16 * limits.MEGABYTE
 LEAST_BYTES = 200
@@ -36,15 +38,26 @@ class Sent(NamedTuple):
 Fields = dict[tuple[str, str], Sent]
 
 
-def _weight(fields: Fields) -> int:
-    return 10 * LEAST_BYTES + sum(len(sent.contents) for sent in fields.values())
+class Kept(NamedTuple):
+    fields: Fields = {}
+    latest: Latest = no_solution
+
+    def weight(self) -> int:
+        return 10 * LEAST_BYTES + sum(len(sent.contents) for sent in self.fields.values())
 
 
-_scenes = LRUCache[str, Fields](KEPT_BYTES, _weight)
+_scenes = LRUCache[str, Kept](KEPT_BYTES, Kept.weight)
 _lock = threading.Lock()
 
 
-def patched(scene: Data, since: str) -> Data:
+def scene_since(view: View[Any], since: str) -> Data:
+    """The solution behind the canvas's last scene is also where this one's begins."""
+    with _lock:
+        view.study.follow(_scenes.get(since, Kept()).latest)
+    return patched(view.scene(), since, view.study.latest)
+
+
+def patched(scene: Data, since: str, latest: Latest = no_solution) -> Data:
     """Each of its `patches` names a field that is left out, and any numbers to change in it."""
     parts = {part: dict(own) for part, own in scene.items() if isinstance(own, dict)}
     fields = {
@@ -55,9 +68,9 @@ def patched(scene: Data, since: str) -> Data:
     }
     tag, patches = secrets.token_hex(16), []
     with _lock:
-        known = _scenes.get(since, {})
-        if _weight(fields) <= KEPT_BYTES:
-            _scenes[tag] = fields
+        known = _scenes.get(since, Kept()).fields
+        if (kept := Kept(fields, latest)).weight() <= KEPT_BYTES:
+            _scenes[tag] = kept
     for (part, name), sent in fields.items():
         if (part, name) in known and (changes := _changes(known[part, name], sent)) is not None:
             parts[part][name] = None

@@ -84,6 +84,11 @@ class Solution:
             )
         return self
 
+    @property
+    def resumed(self) -> bool:
+        """Whether it rests on a previous solution, and so may differ in its last digits."""
+        return isinstance(self._optimiser, Optimiser) and self._optimiser.resumed
+
     @cached_property
     def precise_values(self) -> Floats:
         with holding(self._polishing):

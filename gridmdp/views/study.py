@@ -1,6 +1,7 @@
 """One document with everything worked out about it so far."""
 
 import threading
+import weakref
 from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
@@ -17,8 +18,14 @@ from gridmdp.support.arrays import Floats
 from gridmdp.support.attention import holding
 
 Value = TypeVar("Value")
+Latest = Callable[[], Solution | None]
+"""A weak reference, so that a run of edits does not keep all its solutions."""
 
 MOST_KEPT = 12
+
+
+def no_solution() -> None:
+    return None
 
 
 class Study:
@@ -26,6 +33,19 @@ class Study:
         self.mdp = mdp
         self._kept: LRUCache[Hashable, Any] = LRUCache(MOST_KEPT)
         self._lock = threading.RLock()
+        self.latest: Latest = no_solution
+        """Its solution, or until it has one, that of the drawing that it is an edit of."""
+
+    def follow(self, latest: Latest) -> None:
+        self.latest = self.latest if self.latest() else latest
+
+    def stand_alone(self) -> None:
+        """For files, whose last digits must not depend on the edits that led here."""
+        with holding(self._lock):
+            solution = self._kept.get("solution")
+            if not solution or solution.resumed:
+                self._kept.pop("solution", None)
+                self.latest = no_solution
 
     def keep(self, key: Hashable, make: Callable[[], Value]) -> Value:
         """Make something once, however many requests want it at the same moment."""
@@ -41,7 +61,12 @@ class Study:
 
     @property
     def solution(self) -> Solution:
-        return self.keep("solution", lambda: solve(self.mdp))
+        return self.keep("solution", self._solve)
+
+    def _solve(self) -> Solution:
+        solution = solve(self.mdp, previous=self.latest())
+        self.latest = weakref.ref(solution)
+        return solution
 
     @cached_property
     def painted(self) -> Floats:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import gridmdp
+from benchmarks.worlds import edited, make_world
 from gridmdp.service import answers, patches
 from gridmdp.service.wire import pack
 from gridmdp.support import limits
@@ -80,3 +81,13 @@ def test_a_world_begins_in_the_lane_that_it_needs(side, is_small):
     )
     assert (answers.likely_outcomes(message) <= limits.SMALL_OUTCOMES) == is_small
     assert (len(gridmdp.compile_world(world).reward) <= limits.SMALL_OUTCOMES) == is_small
+
+
+def test_a_stroke_begins_from_the_last_solution_and_a_file_does_not():
+    world, rng, tag = make_world("rocks", 45, 0.99, seed=4), np.random.default_rng(0), ""
+    for _ in range(3):
+        world = edited(world, rng)
+        tag = ask("scene", world.to_data(), details={"since": tag})["tag"]
+    assert patches._scenes[tag].latest().resumed
+    contents = ask("export", world.to_data(), details={"name": "q"})["contents"]
+    assert contents == gridmdp.export(world, "q")
