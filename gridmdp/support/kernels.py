@@ -20,13 +20,13 @@ from typing import Any, ParamSpec, TypeVar
 import numpy as np
 
 from gridmdp.support.attention import checkpoint
+from gridmdp.support.work import BATCH_SECONDS
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 LARGEST_INTERPRETED_ARRAY = 12_000
 MOST_INTERPRETED_SECONDS = 3.0  # For any one kernel, which is about what compiling it takes.
-BATCH_SECONDS = 0.04
 
 _interpreter_seconds_left = 0.3
 _unregistered_helpers: list[Callable[..., Any]] = []

@@ -20,7 +20,7 @@ Work = Generator[float, None, Result]
 
 CHECKPOINT_BYTES = 16_000_000
 RECENT = 12
-BATCH_SECONDS = 0.01
+BATCH_SECONDS = 0.004  # A batch can grow to four times this, and a stroke may have to wait for it.
 
 
 class StillWorking(Exception):  # noqa: N818 - not an error
