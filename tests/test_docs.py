@@ -49,3 +49,10 @@ def test_links(page):
         target = page.parent / path if path else page
         assert target.exists()
         assert not anchor or anchor in anchors(target)
+
+
+def test_the_tutorials_learner_finds_the_best_way():
+    river = {"kind": "river", "direction": "S", "chance": 0.3}
+    world = {"map": [".....", "..~..", "S.~.G", "..H.."], "tiles": {"~": river}, "gamma": 0.8}
+    learned = gridmdp.learn(world, "q-learning", episodes=1000).policy
+    assert round(gridmdp.evaluate(world, learned).start_value, 3) == 0.261

@@ -19,7 +19,7 @@ from gridmdp.support.numbers import readable
 # After Okabe and Ito's colour-blind-safe set, and legible on both themes.
 COLOURS = "#2f86cf", "#d55e00", "#009e73", "#cc79a7", "#c99700", "#7a4fd6", "#56b4e9", "#8a6238"
 COLOUR_NAMES = "blue", "orange", "green", "pink", "gold", "purple", "sky blue", "brown"
-BLUE, ORANGE, GREEN, GREY = *COLOURS[:3], "#8a93a3"
+BLUE, ORANGE, GREY = *COLOURS[:2], "#8a93a3"
 # In pixels, drawn and then left out, so that colour is not the only signal.
 DASHES: dict[str, tuple[int, ...]] = dict(zip(COLOURS, cycle([(), (7, 5), (2, 4), (12, 4)])))
 MOST_NAMES, LONGEST_NAME = 20, 70

@@ -1,4 +1,4 @@
-"""The tutorial in docs/tutorial.md, from start to end, and the views that it passes by."""
+"""A whole lecture on the world of docs/tutorial.md, and the views that it passes by."""
 
 import numpy as np
 import pytest
