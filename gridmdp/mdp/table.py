@@ -102,16 +102,6 @@ def sparse_rows(row_start: Ints, target: Ints, chance: Floats, columns: int) -> 
 
 
 @helper
-def rows_of(table: Table, state: int) -> range:
-    return span(table.state_start, state)
-
-
-@helper
-def outcomes_of(table: Table, row: int) -> range:
-    return span(table.row_start, row)
-
-
-@helper
 def span(starts: Ints, run: int) -> range:
     """The places of one of the runs that are laid end to end."""
     return range(unsigned(starts[unsigned(run)]), unsigned(starts[unsigned(run) + unsigned(1)]))

@@ -5,7 +5,7 @@ The table of a policy's chain has one row for each state, which makes this polic
 
 import numpy as np
 
-from gridmdp.mdp.table import Table, outcomes_of, rows_of
+from gridmdp.mdp.table import Table, span
 from gridmdp.support.arrays import Floats
 from gridmdp.support.kernels import batches, helper, kernel
 
@@ -38,9 +38,9 @@ def in_place_q(table: Table, gamma: float, values: Floats) -> Floats:
 def _sweep(table: Table, gamma: float, old: Floats, new: Floats, q: Floats) -> None:
     for state in range(len(old)):
         best = -np.inf
-        for row in rows_of(table, state):
+        for row in span(table.state_start, state):
             ahead = 0.0
-            for outcome in outcomes_of(table, row):
+            for outcome in span(table.row_start, row):
                 ahead += table.chance[outcome] * old[table.target[outcome]]
             q[row] = table.reward[row] + gamma * ahead
             best = max(best, q[row])

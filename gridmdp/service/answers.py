@@ -122,7 +122,8 @@ def _diagram(view: View[Any], question: Question) -> Data:
 
 def _export(view: View[Any], question: Question) -> Data:
     known = exports.format_for(question.name)
-    view.study.stand_alone()
+    for study in filter(None, (view.study, view.pinned)):
+        study.stand_alone()
     order = exports.Order(view, question.blank, question.sweeps, question.app)
     contents = exports.export(known, order)
     return {"contents": iter(contents), "ending": known.ending, "type": known.media_type}

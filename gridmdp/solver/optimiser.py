@@ -15,7 +15,7 @@ from gridmdp.solver import howard
 from gridmdp.solver.bounds import residuals
 from gridmdp.solver.bounds.proof import careful_bound
 from gridmdp.solver.howard import IMPROVEMENT, Evaluation
-from gridmdp.solver.sweeps.estimate import Estimate
+from gridmdp.solver.sweeps.estimate import ValueEstimate
 from gridmdp.solver.sweeps.ordering import Start
 from gridmdp.support.arrays import SMALLEST_VALUE, Floats, Ints
 
@@ -31,35 +31,29 @@ class Optimiser:
     def __init__(
         self, table: Table, gamma: float, tolerance: float, start: Start | None = None
     ) -> None:
-        self.table, self.gamma, self._tolerance = table, gamma, tolerance
-        self._estimate: Estimate | None = None
+        self.table, self.gamma, self.tolerance = table, gamma, tolerance
+        self.values, self.error_bound = np.zeros(table.n_states), np.inf
+        self._estimate: ValueEstimate | None = None
         self._order: Ints | None = None
         self.resumed = start is not None and self._sweep(start)
-        if not self.resumed:
-            self.start_afresh()
-
-    def start_afresh(self) -> None:
-        table, gamma = self.table, self.gamma
-        self.values, self.error_bound = np.zeros(table.n_states), np.inf
-        self.resumed, self._estimate = False, None
         # With one action in each state, one linear solve beats sweeping unless γ is low.
-        if not ((table.has_several_actions().any() or gamma <= 0.95) and self._sweep()):
+        suits_sweeps = table.has_several_actions().any() or gamma <= 0.95
+        if not (self.resumed or (suits_sweeps and self._sweep())):
             policy, _, chain = self._iterate_policies()
-            self.error_bound = careful_bound(
-                table, gamma, self.values, policy, chain, self._tolerance
-            )
+            self.error_bound = careful_bound(table, gamma, self.values, policy, chain, tolerance)
+
+    def settles(self) -> bool:
+        """Whether the values are right to rounding, after sweeping towards that if need be."""
+        if estimate := self._estimate:
+            settled = estimate.polish()
+            # Exact values need no more sweeps, and an estimate is large.
+            self.values, self._estimate = estimate.values, None if settled else estimate
+        return self._estimate is None
 
     def polished(self) -> Floats:
         """The values right to rounding, each relative to its own size, for telling ties apart."""
-        if self._estimate:
-            settled = self._estimate.polish()
-            if self.resumed and not settled:
-                self.start_afresh()
-                return self.polished()
-            self.values = self._estimate.values
-            if not settled:
-                self._iterate_policies()
-            self._estimate = None  # Exact values need no more sweeps, and it is large.
+        if not self.settles():
+            self._iterate_policies()
         return _without_residue(self.table, self.gamma, self.values)
 
     def head_start(self) -> Start | None:
@@ -68,10 +62,10 @@ class Optimiser:
 
     def _sweep(self, start: Start | None = None) -> bool:
         """Whether sweeps met the tolerance."""
-        self._estimate = estimate = Estimate(self.table, self.gamma, start)
-        self.error_bound = estimate.sweep_to(self._tolerance)
+        self._estimate = estimate = ValueEstimate(self.table, self.gamma, start)
+        self.error_bound = estimate.sweep_to(self.tolerance)
         self.values, self._order = estimate.values, estimate.order
-        return self.error_bound <= self._tolerance
+        return self.error_bound <= self.tolerance
 
     def _iterate_policies(self) -> Evaluation:
         """An action changes only if that gains more than rounding."""

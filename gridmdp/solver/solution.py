@@ -53,6 +53,8 @@ class Solution:
             if mdp.gamma < 1
             else UndiscountedOptimiser(table, tolerance)
         )
+        self.resumed = isinstance(self._optimiser, Optimiser) and self._optimiser.resumed
+        """Whether it began from a previous solution, and so may differ in its last digits."""
         self._ties: Ties | None = None
         self._polishing = Lock()
         self.values = values = overflowing(self._optimiser.values)
@@ -84,22 +86,19 @@ class Solution:
             )
         return self
 
-    @property
-    def resumed(self) -> bool:
-        """Whether it rests on a previous solution, and so may differ in its last digits."""
-        return isinstance(self._optimiser, Optimiser) and self._optimiser.resumed
-
     @cached_property
     def precise_values(self) -> Floats:
         with holding(self._polishing):
-            values = (optimiser := self._optimiser).polished()
+            optimiser = self._optimiser
             if isinstance(optimiser, Optimiser) and optimiser.resumed:
                 # Last digits depend on where sweeps began, so they must not decide anything.
-                self._ties = ties_of(self.mdp, values)
-                if self._ties.close:
-                    optimiser.start_afresh()
-                    self._ties, values = None, optimiser.polished()
-            return overflowing(values)
+                if optimiser.settles():
+                    ties = ties_of(self.mdp, values := optimiser.polished())
+                    if not ties.close:
+                        self._ties = ties
+                        return values
+                self._optimiser = Optimiser(self.table, self.mdp.gamma, optimiser.tolerance)
+            return overflowing(self._optimiser.polished())
 
     @property
     def start_value(self) -> float:
@@ -146,9 +145,10 @@ class Solution:
         optimiser, mdp = self._optimiser, self.mdp
         if edited.gamma != mdp.gamma or edited.n_states < FEWEST_STATES_TO_RESUME:
             return None
-        if not isinstance(optimiser, Optimiser) or (self._ties and self._ties.close):
+        if self._ties and self._ties.close:  # The edited problem would most likely start afresh.
             return None
-        if (start := optimiser.head_start()) is None or self.given is not None:
+        start = optimiser.head_start() if isinstance(optimiser, Optimiser) else None
+        if start is None or self.given is not None:
             return None
         twins = mdp.states.twins_in(edited.states)
         alike = np.count_nonzero(twins >= 0) > SHARED_STATES * edited.n_states

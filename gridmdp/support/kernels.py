@@ -27,6 +27,7 @@ Result = TypeVar("Result")
 
 LARGEST_INTERPRETED_ARRAY = 12_000
 MOST_INTERPRETED_SECONDS = 3.0  # For any one kernel, which is about what compiling it takes.
+MOST_WAITING_SECONDS = 30
 
 _interpreter_seconds_left = 0.3
 _unregistered_helpers: list[Callable[..., Any]] = []
@@ -64,6 +65,9 @@ def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
         began = time.perf_counter()
         dispatcher = _compile(function)
         while compiling_elsewhere.is_set() and _is_due_in_cache(dispatcher):
+            if time.perf_counter() - began > MOST_WAITING_SECONDS:
+                break
+            checkpoint()
             time.sleep(0.02)
         result = dispatcher(*arguments, **keywords)
         _this_thread.compiled_for = seconds_compiling() + time.perf_counter() - began

@@ -19,6 +19,7 @@ from gridmdp.views.view import Own, View
 
 LIMITS = {"converged": "Solved", "unproved": "Unproved"}
 DIVERGING = "Diverging: some values grow without limit"
+FLOOR = 1e-7  # A log axis has no zero.
 ENDINGS = {
     "converges": "Within 1e−6 of the true values after {steps}.",
     "diverges": "This run diverges: some values grow without limit, so it never finishes.",
@@ -134,8 +135,8 @@ class PlannerView(View[Own]):
         for run, colour in zip(runs, charts.COLOURS, strict=False):
             series = self.approach(run).sizes if diverges else self.approach(run).errors
             steps = thinned(len(series) - 1)
-            heights = [max(series[step], 1e-7) for step in steps]  # A log axis has no zero.
-            traces.append(charts.line(steps, heights, run.name, colour))
+            heights = [max(series[step], FLOOR) for step in steps]
+            traces.append(charts.line(steps, heights, run.name, colour) | {"floor": FLOOR})
         title = "Largest value, in size" if diverges else "Largest error"
         layout = {} if diverges else charts.LOGARITHMIC
         first, unit = self.approach(runs[0]), runs[0].unit

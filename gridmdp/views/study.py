@@ -33,6 +33,7 @@ class Study:
         self.mdp = mdp
         self._kept: LRUCache[Hashable, Any] = LRUCache(MOST_KEPT)
         self._lock = threading.RLock()
+        self._is_alone = False
         self.latest: Latest = no_solution
         """Its solution, or until it has one, that of the drawing that it is an edit of."""
 
@@ -42,10 +43,9 @@ class Study:
     def stand_alone(self) -> None:
         """For files, whose last digits must not depend on the edits that led here."""
         with holding(self._lock):
-            solution = self._kept.get("solution")
-            if not solution or solution.resumed:
-                self._kept.pop("solution", None)
-                self.latest = no_solution
+            self._is_alone = True
+            if (solution := self._kept.get("solution")) and solution.resumed:
+                self.forget()
 
     def keep(self, key: Hashable, make: Callable[[], Value]) -> Value:
         """Make something once, however many requests want it at the same moment."""
@@ -64,7 +64,7 @@ class Study:
         return self.keep("solution", self._solve)
 
     def _solve(self) -> Solution:
-        solution = solve(self.mdp, previous=self.latest())
+        solution = solve(self.mdp, previous=None if self._is_alone else self.latest())
         self.latest = weakref.ref(solution)
         return solution
 

@@ -41,3 +41,15 @@ def test_the_pointer_reads_numbers_and_the_legend_puts_curves_away(app):
     app.view("Predict").click("Matrix T")
     app.sees("T: one row for each current state")
     expect(point_at(app, 0.9, 0.1)).to_have_text("<b>sun to rain0.25")
+
+
+def test_returns_of_any_size_are_spread_out_and_labelled_apart(app):
+    slip = {"left": 0.1, "right": 0.1}
+    tiny = {"map": ["S" + "." * 29, *["." * 30] * 28, "." * 29 + "G"], "gamma": 0.6}
+    rich = {"map": ["S..", "..G"], "gamma": 1, "step_reward": -0.04}
+    rich["tiles"] = {"G": {"kind": "goal", "reward": 1e6}}
+    for world in (tiny, rich):
+        app.open(document(world | {"slip": slip})).view("Simulate").wait(panel=True)
+        expect(app.page.locator(".chart .traces path").nth(3)).to_be_attached()
+        labels = app.page.locator(".chart .tick:not(.ends)").all_text_contents()
+        assert len(set(labels)) == len(labels) > 1

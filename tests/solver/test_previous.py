@@ -1,12 +1,17 @@
 """A solve that begins from the solution before an edit gives what one from scratch gives."""
 
+import contextlib
+import itertools
+
 import numpy as np
 import pytest
+from scipy import sparse
 
 import gridmdp
 from benchmarks.worlds import FAMILIES, edited, make_world
-from gridmdp.solver.sweeps import estimate
-from tests.helpers import example
+from gridmdp.solver.sweeps import estimate, sweeping
+from gridmdp.support.attention import Abandoned
+from tests.helpers import example, table_mdp
 
 
 def assert_as_from_scratch(world, previous):
@@ -96,3 +101,48 @@ def test_cutting_a_region_off_leaves_no_trace_of_its_old_values(orderings):
     rows[41] = "#" * 60
     after = assert_as_from_scratch(world.changed(map=rows), before)
     assert after.precise_values[-1] == 0 and len(orderings) == 3
+
+
+def test_a_tie_between_slow_cycles_survives_an_edit():
+    def cycles(second):
+        moves = [[0, 0, 1, 1, 0], [0, 1, 3, 1, 0]]
+        for first, reward in ((1, 0.01), (3, second)):
+            moves += [[first, 0, first + 1, 1, reward], [first + 1, 0, first, 1, reward]]
+        moves += [[state, 0, 5, 1, 0] for state in range(6, 20_000)]
+        return table_mdp(moves, terminal=[5]).with_gamma(0.999)
+
+    after = assert_as_from_scratch(cycles(0.01), gridmdp.solve(cycles(0.02)))
+    assert after.best_actions[0].all()
+
+
+@pytest.mark.parametrize("resuming", [False, True])
+@pytest.mark.parametrize(
+    ("family", "gamma", "step_reward"), [("currents", 0.8, 0), ("open", 0.9, -0.04)]
+)
+def test_work_that_is_stopped_and_asked_again(family, gamma, step_reward, resuming, monkeypatch):
+    world = make_world(family, 160, gamma, seed=3).changed(step_reward=step_reward)
+    before = gridmdp.solve(world) if resuming else None
+    mdp = gridmdp.compile_world(edited(world, np.random.default_rng(1)))
+    truth = gridmdp.solve(mdp).policy
+    for stop in (1, 2, 3):
+        solution, calls = gridmdp.solve(mdp, previous=before), itertools.count(1)
+
+        def checkpoint(calls=calls, stop=stop):
+            if next(calls) == stop:
+                raise Abandoned
+
+        with monkeypatch.context() as patch, contextlib.suppress(Abandoned):
+            patch.setattr(sweeping, "checkpoint", checkpoint)
+            _ = solution.policy
+        np.testing.assert_array_equal(solution.policy, truth)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_rewards_that_only_shape(seed):
+    rng, states = np.random.default_rng(seed), np.arange(1100)
+    targets = (states + rng.integers(-2, 3, (2, 1100))) % 1100
+    potential = rng.integers(-3, 4, 1100).astype(float)
+    moves = [sparse.csr_array((np.ones(1100), (states, row)), (1100, 1100)) for row in targets]
+    mdp = gridmdp.from_arrays(moves, (0.99 * potential[targets] - potential).T, 0.99)
+    for before in (gridmdp.solve(mdp), gridmdp.solve(mdp, tolerance=1e-12)):
+        assert_as_from_scratch(mdp, before)

@@ -8,7 +8,7 @@ residual / (1 − γ) (Puterman 1994, chapter 6). Others work at γ = 1. The bou
 
 import numpy as np
 
-from gridmdp.mdp.table import Table, outcomes_of, rows_of
+from gridmdp.mdp.table import Table, span
 from gridmdp.support.arrays import EPSILON, Floats
 from gridmdp.support.kernels import helper, kernel, unsigned
 
@@ -41,7 +41,7 @@ def _advantage(
     """Q − V and a bound on its rounding error. Working in differences keeps that error small."""
     gain = size = 0.0
     roundings = 3.0
-    for outcome in outcomes_of(table, row):
+    for outcome in span(table.row_start, row):
         term = table.chance[outcome] * (values[table.target[outcome]] - values[state])
         gain += term
         size += abs(term)
@@ -57,10 +57,10 @@ def advantages(table: Table, gamma: float, values: Floats) -> tuple[Floats, Floa
     """Q − V for each row, and the size of the terms that make up its Q."""
     advantage, size = np.empty(len(table.reward)), np.empty(len(table.reward))
     for state in range(len(values)):
-        for row in rows_of(table, state):
+        for row in span(table.state_start, state):
             advantage[row] = _advantage(table, gamma, values, state, row)[0]
             ahead = 0.0
-            for outcome in outcomes_of(table, row):
+            for outcome in span(table.row_start, row):
                 ahead += table.chance[outcome] * abs(values[table.target[outcome]])
             size[row] = abs(table.reward[row]) + gamma * ahead
     return advantage, size
@@ -71,7 +71,7 @@ def noisy_advantages(table: Table, gamma: float, values: Floats) -> tuple[Floats
     """Q − V for each row, and a bound on its rounding error."""
     advantage, noise = np.empty(len(table.reward)), np.empty(len(table.reward))
     for state in range(len(values)):
-        for row in rows_of(table, state):
+        for row in span(table.state_start, state):
             advantage[row], noise[row] = _advantage(table, gamma, values, state, row)
     return advantage, noise
 
@@ -82,7 +82,7 @@ def by_state(table: Table, gamma: float, values: Floats) -> Floats:
     residuals = np.zeros(len(values))
     for state in range(unsigned(len(values))):
         high = low = -np.inf
-        for row in rows_of(table, state):
+        for row in span(table.state_start, state):
             advantage, noise = _advantage(table, gamma, values, state, row)
             high, low = max(high, advantage + noise), max(low, advantage - noise)
         residuals[state] = max(high, -low) if high > -np.inf else 0.0
@@ -103,7 +103,7 @@ def lyapunov_bounds(
         if table.state_start[state] == table.state_start[state + 1]:
             continue
         least = np.inf
-        for row in rows_of(table, state):
+        for row in span(table.state_start, state):
             advantage, noise = _advantage(table, gamma, values, state, row)
             mended, more_noise = _advantage(table, gamma, correction, state, row, False)
             advantage, noise = advantage + mended, noise + more_noise

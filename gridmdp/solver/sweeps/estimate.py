@@ -15,7 +15,7 @@ ASSISTING_SWEEPS = 160
 RESUMING_SWEEPS = 80  # An edit that needs more has changed too much for the old order.
 
 
-class Estimate:
+class ValueEstimate:
     """Values on their way to the optimal ones. Only states that could move are swept."""
 
     def __init__(self, table: Table, gamma: float, start: Start | None = None) -> None:
@@ -30,7 +30,7 @@ class Estimate:
         self._sweeper = Sweeper(table, gamma, begin, successors)
         # Looking for states at rest pays only if there are likely to be many.
         many_rest = start or reach < 1e-6
-        self._residuals = self._measured() if many_rest else np.full(table.n_states, np.inf)
+        self._residuals: Floats | float = self._measured() if many_rest else np.inf
         # An overshoot can leave a trace that dwarfs tiny values, and takes long to die away.
         self._relaxation = OVER_RELAXATION if reach > EPSILON else 0.0
 
@@ -42,8 +42,8 @@ class Estimate:
         for _ in range(3):
             self._settle(step / 2, EPSILON, self._patience)
             if gamma < 1:
-                self._residuals = self._measured()
-                bound = residuals.discounted_bound(self._residuals, gamma)
+                self._residuals = measured = self._measured()
+                bound = residuals.discounted_bound(measured, gamma)
             else:
                 bound = residuals.quick_bound(table, gamma, self.values)
             if bound <= tolerance or not self.settled or bound == np.inf:
@@ -60,15 +60,17 @@ class Estimate:
         """A policy's values after sweeps that cannot overshoot, made where most can be gained."""
         table = self._table
         advantage, size = residuals.advantages(table, self._gamma, values)
-        relative = max(FOCUS * (advantage / (size + SMALLEST_VALUE)).max(), 64 * EPSILON)
+        gains = advantage.clip(0, size) / (size + SMALLEST_VALUE)
+        relative = max(FOCUS * gains.max(), 64 * EPSILON)
         self._sweeper.values = values
         self._sweeper.settle(~table.terminal(), SMALLEST_VALUE, relative, ASSISTING_SWEEPS, 0.0)
         return self._sweeper.values
 
     def _settle(self, absolute: float, relative: float, sweeps: int) -> None:
+        self._sweeper.values = self.values  # An interrupted call may have left them half swept.
         restless = self._residuals > absolute + 2 * relative * np.abs(self.values)
         self.settled = self._sweeper.settle(restless, absolute, relative, sweeps, self._relaxation)
-        self.values = self._sweeper.values
+        self.values, self._residuals = self._sweeper.values, np.inf
 
     def _measured(self) -> Floats:
         return residuals.by_state(self._table, self._gamma, self.values)

@@ -127,7 +127,8 @@ def _blocks_read(order: Ints, turn_of: Ints, successors: Links) -> tuple[Ints, I
     start, read = np.zeros(n_blocks + 1, np.uint32), np.empty(len(neighbours), np.uint32)
     noted_by, fetched, size = np.full(n_blocks + 1, -1, np.int32), np.empty(BLOCK, np.uint32), 0
     for block in range(n_blocks if len(neighbours) else 0):
-        for at, state in enumerate(order[block * BLOCK : (block + 1) * BLOCK]):  # As in packing.
+        # Nothing reads these: the loop only fetches the block's links from memory all at once.
+        for at, state in enumerate(order[block * BLOCK : (block + 1) * BLOCK]):
             fetched[at] = neighbours[min(signed(first[state]), len(neighbours) - 1)]
         for turn in turns(block, len(order)):
             for link in span(first, order[turn]):

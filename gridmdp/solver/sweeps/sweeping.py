@@ -50,7 +50,7 @@ class Sweeper:
     def __init__(self, table: Table, gamma: float, start: Start, successors: Links) -> None:
         self._table, self._gamma, self._order = table, gamma, start.order
         self._packed = room_for(table, start.order, successors)
-        self.values = start.values
+        self._values = np.zeros(len(start.order) + 1)
         count, n_blocks = len(self._order), len(self._packed.reader_start) - 1
         self._policy = Policy(
             np.empty(count),

@@ -1,5 +1,7 @@
 /** An axis of a chart: its range, its ticks and their labels. */
 
+import { clamp } from "../common.js";
+
 const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
 /** The round step that cuts a span into at most so many parts. @param {number} span @param {number} most */
@@ -7,6 +9,13 @@ export function roundStep(span, most) {
   const unit = 10 ** Math.floor(Math.log10(span / most));
   return unit * ([1, 2, 5].find((times) => span <= most * times * unit) ?? 10);
 }
+
+/** Whether two numbers differ by more than rounding. @param {number} low @param {number} high */
+export const areApart = (low, high) => high - low > 1e-12 * Math.max(-low, high);
+
+/** With enough digits to tell it from numbers a step away. @param {number} value @param {number} step */
+export const toStep = (value, step) =>
+  written(value, clamp(Math.ceil(Math.log10(Math.abs(value) / step)) + 1, 6, 15));
 
 /** @param {number} value */
 export function written(value, digits = 6) {
@@ -42,7 +51,7 @@ export function axisOf(given, values, most, padding = 0) {
     .filter(Number.isFinite);
   let low = known.reduce((least, value) => Math.min(least, value), known[0] ?? 0);
   let high = known.reduce((top, value) => Math.max(top, value), low);
-  const spare = high > low ? padding * (high - low) : Math.max(Math.abs(low), 1) / 2;
+  const spare = areApart(low, high) ? padding * (high - low) : Math.max(Math.abs(low), 1) / 2;
   [low, high] = given.range?.[1] > given.range?.[0] ? given.range : [low - spare, high + spare];
 
   const isWhole =
@@ -57,14 +66,12 @@ export function axisOf(given, values, most, padding = 0) {
         given.ticktext[n],
       ])
     : Array.from({ length: count }, (_, n) => (first + n) * step + 0).map((at) =>
-        isLog ? [10 ** at, power(at)] : [at, given.labelalias?.[at] ?? written(at)],
+        isLog ? [10 ** at, power(at)] : [at, given.labelalias?.[at] ?? toStep(at, step)],
       );
   if (isLog && count < 2) ticks.splice(0, count, ...withinDecades(low, high));
   if (given.autorange === "reversed") [low, high] = [high, low];
   return {
     ticks,
-    /** In characters. */
-    longest: Math.max(0, ...ticks.map(([, label]) => label.length)),
     /** From 0 to 1. @param {number} value */
     share: (value) => (scaled(value) - low) / (high - low),
   };

@@ -6,10 +6,20 @@ import { axisOf } from "./axis.js";
 import { readingAt, readoutOf } from "./readout.js";
 import { TRACES, rectangle, sampleOf, stroked, withPoints } from "./traces.js";
 
-const [TYPE, LETTER] = [12, 6.2];
+const TYPE = 12;
 
-/** @param {Fields[]} traces @param {Fields} layout @param {number} width @param {number} height @param {number} zoom */
-function axesOf(traces, layout, width, height, zoom) {
+/** The width of the widest of some labels, in the type of an element. @param {HTMLElement} plot */
+function measurer(plot) {
+  const context = /** @type {CanvasRenderingContext2D} */ (element("canvas").getContext("2d"));
+  return (/** @type {string[]} */ labels) => {
+    context.font = `${TYPE}px ${getComputedStyle(plot).fontFamily}`;
+    return Math.max(0, ...labels.map((label) => context.measureText(label).width));
+  };
+}
+/** @typedef {ReturnType<typeof measurer>} Widest */
+
+/** @param {Fields[]} traces @param {Fields} layout @param {number} width @param {number} height @param {number} zoom @param {Widest} widest */
+function axesOf(traces, layout, width, height, zoom, widest) {
   const edges = (/** @type {number[]} */ middles, size = 0) =>
     size ? middles.flatMap((at) => [at - size / 2, at + size / 2]) : middles;
   const ruled = (/** @type {string} */ axis) =>
@@ -25,10 +35,11 @@ function axesOf(traces, layout, width, height, zoom) {
     .concat(ruled("y"));
   const x = axisOf(layout.xaxis, xs, Math.max(width / zoom / 52, 3));
   const y = axisOf(layout.yaxis, ys, Math.max(height / zoom / 26, 3), isMatrix ? 0 : 0.04);
-  const left = Math.max(y.longest * LETTER + 10, 30) * zoom;
-  const isTurned = x.ticks.length * x.longest * LETTER * zoom > width - left;
-  const below = (isTurned ? Math.min(x.longest, 14) * LETTER : TYPE) + 22;
-  const beside = isTurned ? 0 : (x.longest * LETTER) / 2; // For half of the last label.
+  const [xLongest, yLongest] = [x, y].map(({ ticks }) => widest(ticks.map(([, label]) => label)));
+  const left = Math.max(yLongest + 10, 30) * zoom;
+  const isTurned = x.ticks.length * (xLongest + 3) * zoom > width - left;
+  const below = (isTurned ? xLongest : TYPE) + 22;
+  const beside = isTurned ? 0 : xLongest / 2; // For half of the last label.
   /** @type {Box} */
   const room = [
     left,
@@ -39,11 +50,12 @@ function axesOf(traces, layout, width, height, zoom) {
   return { x, y, room, isTurned, isMatrix };
 }
 
-/** Shapes and annotations, which are placed by an axis or else by their share of the plot. @param {Fields} layout @param {Scales} scales @param {Box} room */
+/** Shapes and annotations, which are placed by an axis or else by their share of the plot. @param {Fields} layout @param {Scales} scales @param {Box} room @param {Widest} widest */
 function rulesOf(
   { shapes = [], annotations = [] },
   { across, up, zoom },
   [left, top, right, bottom],
+  widest,
 ) {
   /** @type {(part: Fields, end?: string) => Point} */
   const spot = ({ xref, yref, ...at }, end = "") => ({
@@ -57,7 +69,7 @@ function rulesOf(
     return svg("path", { d: `M${from.x} ${from.y}L${to.x} ${to.y}`, ...style });
   });
   const notes = annotations.map((/** @type {Fields} */ note) => {
-    const [{ x, y }, half] = [spot(note), (note.text.length * LETTER * zoom) / 2];
+    const [{ x, y }, half] = [spot(note), (widest([note.text]) * zoom) / 2];
     const at = { x: clamp(x, left + half, right - half), y: y - 9 * zoom };
     return svg("text", at, note.text);
   });
@@ -74,7 +86,7 @@ function labelsOf({ x, y, room, isTurned, isMatrix }, { across, up, zoom }, titl
   const ticks = x.ticks.map(([value, label]) => {
     const transform = `translate(${across(value)} ${bottom + (isTurned ? 4 : 10) * zoom})`;
     const turned = { transform: `${transform} rotate(-90)`, class: "tick ends" };
-    return svg("text", isTurned ? turned : { transform, class: "tick" }, label.slice(0, 14));
+    return svg("text", isTurned ? turned : { transform, class: "tick" }, label);
   });
   return [...levels, ...ticks, svg("text", { x: (left + right) / 2, y: height - 8 * zoom }, title)];
 }
@@ -97,6 +109,7 @@ export function plotter(plot, pick, redraw) {
   /** @type {Point | null} */
   let pointer = null;
   let listed = "";
+  const widest = measurer(plot);
 
   /** @param {MouseEvent} event */
   const pixelOf = ({ clientX, clientY }) => {
@@ -135,7 +148,7 @@ export function plotter(plot, pick, redraw) {
     const shown = data.filter(({ name, of = name }) => !named.length || !putAway.has(of));
     const [traces, above] = [withPoints(shown), legend.offsetHeight];
     const height = whole - above;
-    const axes = axesOf(traces, layout, width, height, zoom);
+    const axes = axesOf(traces, layout, width, height, zoom, widest);
     const { x, y, room } = axes;
     const [left, top, right, bottom] = room;
     const across = (/** @type {number} */ value) => left + x.share(value) * (right - left);
@@ -144,7 +157,7 @@ export function plotter(plot, pick, redraw) {
     const parts = [
       ...labelsOf(axes, scales, layout.xaxis.title, height),
       marksOf(traces, scales, room),
-      ...rulesOf(layout, scales, room),
+      ...rulesOf(layout, scales, room, widest),
     ];
     fill(sheet, svg("svg", { width, height, "font-size": TYPE * zoom }, ...parts), readout);
     sheet.ariaLabel = `Chart: ${title}`;

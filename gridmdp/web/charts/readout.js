@@ -2,7 +2,7 @@
 
 import { clamp, nearest } from "../common.js";
 import { box, element, span } from "../dom.js";
-import { written } from "./axis.js";
+import { toStep, written } from "./axis.js";
 import { colourOf, sampleOf } from "./traces.js";
 
 /** In pixels. */
@@ -31,7 +31,7 @@ export function readingAt(traces, { xaxis }, { across, up }, pixel) {
     if (n < 0 || trace.y[n] === null || Math.abs(across(own ?? x) - across(x)) > NEAR) return [];
     return [{ trace, value: trace.y[n] - (trace.base?.[n] ?? 0), y: trace.y[n] }];
   });
-  const range = bins && `${written(x - width / 2)} to ${written(x + width / 2)}`;
+  const range = bins && [-width / 2, width / 2].map((side) => toStep(x + side, width)).join(" to ");
   const name = xaxis.ticktext?.[xaxis.tickvals.indexOf(x)];
   const heading = name ?? `${xaxis.title} ${range || written(x, 7)}`;
   return { point: { x, y: rows[0].y }, heading, rows, isShared: read.length > 1 };
@@ -50,7 +50,11 @@ export function readoutOf(
   });
   const lines = rows.map(({ trace, value }) => {
     const name = isShared && trace ? [sampleOf(trace), span(trace.name, "clipped")] : [];
-    return box("bar", ...name, element("b", {}, written(value, 4)));
+    return box(
+      "bar",
+      ...name,
+      element("b", {}, `${value <= trace?.floor ? "≤ " : ""}${written(value, 4)}`),
+    );
   });
   const label = box("label", span(heading, "faint"), ...lines);
   label.style.cssText =

@@ -2,7 +2,7 @@
 
 import { clamp } from "../common.js";
 import { svg } from "../dom.js";
-import { roundStep } from "./axis.js";
+import { areApart, roundStep } from "./axis.js";
 
 /** @type {Record<string, string>} */
 const DASHES = { solid: "none", dash: "6 4", dot: "2 3" };
@@ -32,7 +32,7 @@ export function withPoints(traces) {
     if (trace.type === "heatmap")
       return { ...trace, x: [...trace.z[0].keys()], y: [...trace.z.keys()], width: 1 };
     if (trace.type !== "histogram") return trace;
-    const width = roundStep(most - least > 1e-9 ? most - least : 1, trace.bins);
+    const width = roundStep(areApart(least, most) ? most - least : Math.abs(most) || 1, trace.bins);
     const bins = [
       ...Map.groupBy(trace.x.filter(Number.isFinite), (value) => Math.round(value / width)),
     ];

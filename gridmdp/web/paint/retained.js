@@ -3,15 +3,15 @@
 import { remembered } from "../common.js";
 import { freshPen, reachOf } from "./pen.js";
 
-/** The side of a patch of the canvas, in device pixels. */
-const PATCH = 32;
+/** The side of a square of the canvas, in device pixels. */
+const SQUARE = 32;
 const MOST_STYLES = 5000;
-/** How many strokes in a row can have gone before the rest count as changed too. */
+/** How many imprints in a row can have gone before the rest count as changed too. */
 const LONGEST_GAP = 48;
 
 /**
  * @typedef {{marks: Mark[], cell: number, own?: Fields, reach: number}} Style
- * @typedef {Point & {style: Style}} Stroke One call of a pen.
+ * @typedef {Point & {style: Style}} Imprint One call of a pen.
  */
 
 /** @type {Map<string, Style>} */
@@ -37,27 +37,27 @@ function styleOf(marks, cell, own) {
   return style;
 }
 
-/** Those that came, went or changed their order, or null if that is most of them. @param {Stroke[]} old @param {Stroke[]} strokes */
-function differing(old, strokes) {
+/** Those that came, went or changed their order, or null if that is most of them. @param {Imprint[]} old @param {Imprint[]} imprints */
+function differing(old, imprints) {
   const found = [];
   let next = 0;
-  for (const stroke of strokes) {
-    const [{ style, x, y }, end] = [stroke, Math.min(next + LONGEST_GAP, old.length)];
+  for (const imprint of imprints) {
+    const [{ style, x, y }, end] = [imprint, Math.min(next + LONGEST_GAP, old.length)];
     let at = next;
     while (at < end && (old[at].style !== style || old[at].x !== x || old[at].y !== y)) at++;
-    if (at === end) found.push(stroke);
+    if (at === end) found.push(imprint);
     else while (next++ < at) found.push(old[next - 1]);
-    if (found.length > strokes.length / 2 + 2) return null;
+    if (found.length > imprints.length / 2 + 2) return null;
   }
   return found.concat(old.slice(next));
 }
 
-/** The patches of a canvas that these strokes may touch. @param {HTMLCanvasElement} canvas @param {Stroke[]} strokes */
-function patchesUnder({ width, height }, strokes) {
-  const [across, down] = [Math.ceil(width / PATCH), Math.ceil(height / PATCH)];
-  const [taken, scale] = [new Uint8Array(across * down), devicePixelRatio / PATCH];
+/** The squares of a canvas that these imprints may touch. @param {HTMLCanvasElement} canvas @param {Imprint[]} imprints */
+function squaresUnder({ width, height }, imprints) {
+  const [across, down] = [Math.ceil(width / SQUARE), Math.ceil(height / SQUARE)];
+  const [taken, scale] = [new Uint8Array(across * down), devicePixelRatio / SQUARE];
 
-  /** Whether the test holds for any patch near a stroke. @param {Stroke} stroke @param {(patch: number) => unknown} test */
+  /** Whether the test holds for any square near an imprint. @param {Imprint} imprint @param {(square: number) => unknown} test */
   function some({ style: { reach }, x, y }, test) {
     const left = Math.max(Math.floor((x - reach) * scale), 0);
     const top = Math.max(Math.floor((y - reach) * scale), 0);
@@ -67,8 +67,8 @@ function patchesUnder({ width, height }, strokes) {
     }
     return false;
   }
-  const isTaken = (/** @type {number} */ patch) => taken[patch];
-  for (const stroke of strokes) some(stroke, (patch) => void (taken[patch] = 1));
+  const isTaken = (/** @type {number} */ square) => taken[square];
+  for (const imprint of imprints) some(imprint, (square) => void (taken[square] = 1));
 
   /** Left, top, width and height of each run of them along a row. @type {[number, number, number, number][]} */
   const runs = [];
@@ -76,16 +76,16 @@ function patchesUnder({ width, height }, strokes) {
   for (let first = taken.indexOf(1), end; first >= 0; first = taken.indexOf(1, end)) {
     for (end = first + 1; end % across && taken[end];) end++;
     const [row, column] = [Math.floor(first / across), first % across];
-    runs.push([column * PATCH, row * PATCH, (end - first) * PATCH, PATCH]);
+    runs.push([column * SQUARE, row * SQUARE, (end - first) * SQUARE, SQUARE]);
     count += end - first;
   }
-  const meets = (/** @type {Stroke} */ stroke) => some(stroke, isTaken);
+  const meets = (/** @type {Imprint} */ imprint) => some(imprint, isTaken);
   return { runs, meets, areFew: count <= taken.length / 4 };
 }
 
 /** @param {HTMLCanvasElement} canvas @param {HTMLCanvasElement} spare To work on. Canvases can share it. */
 export function retained(canvas, spare) {
-  /** @type {Stroke[][]} */
+  /** @type {Imprint[][]} */
   let [painted, coming] = [[], []];
   let setting = "";
   canvas.addEventListener("contextrestored", forget);
@@ -107,12 +107,12 @@ export function retained(canvas, spare) {
     [painted, coming] = [coming, []];
     setting = `${view.width} ${view.height} ${devicePixelRatio} ${theme.page}`;
     const changes = was === setting && differing(old, painted);
-    const stale = changes && patchesUnder(canvas, changes);
+    const stale = changes && squaresUnder(canvas, changes);
 
-    /** @param {HTMLCanvasElement} target @param {Stroke[]} strokes */
-    function draw(target, strokes) {
+    /** @param {HTMLCanvasElement} target @param {Imprint[]} imprints */
+    function draw(target, imprints) {
       const own = freshPen(target, view, theme);
-      for (const at of strokes) own(at.style.marks, at, at.style.cell, at.style.own);
+      for (const at of imprints) own(at.style.marks, at, at.style.cell, at.style.own);
     }
     if (!stale || !stale.areFew) return draw(canvas, painted);
     if (!stale.runs.length) return;
