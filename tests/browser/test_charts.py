@@ -51,5 +51,5 @@ def test_returns_of_any_size_are_spread_out_and_labelled_apart(app):
     for world in (tiny, rich):
         app.open(document(world | {"slip": slip})).view("Simulate").wait(panel=True)
         expect(app.page.locator(".chart .traces path").nth(3)).to_be_attached()
-        labels = app.page.locator(".chart .tick:not(.ends)").all_text_contents()
+        labels = app.page.locator(".chart .tick[transform]").all_text_contents()
         assert len(set(labels)) == len(labels) > 1

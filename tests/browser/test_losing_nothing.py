@@ -13,7 +13,7 @@ import sys, time
 from gridmdp import cli
 from gridmdp.views import study
 solve = study.solve
-study.solve = lambda mdp: time.sleep(0.3) or solve(mdp)
+study.solve = lambda mdp, **how: time.sleep(0.3) or solve(mdp, **how)
 cli.main(["--no-browser", "--port", sys.argv[1]])
 """
 

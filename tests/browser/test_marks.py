@@ -4,14 +4,14 @@ import pytest
 
 from tests.asking import document
 
-WRITTEN = """async ({app}) => {
+WRITTEN = """async () => {
     const [context, seen] = [CanvasRenderingContext2D.prototype, []];
     const {fillText} = context;
     context.fillText = function (text, x, y) {
         seen.push({text, x, y, size: +this.font.match(/([\\d.]+)px/)[1]});
         fillText.call(this, text, x, y);
     };
-    app.camera.onChange();
+    document.fonts.dispatchEvent(new Event("loadingdone")); // Everything is painted again.
     await new Promise(requestAnimationFrame);
     context.fillText = fillText;
     return seen;
