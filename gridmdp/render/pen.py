@@ -78,13 +78,12 @@ def number_text(value: float, style: Data) -> str:
         if not size or (size < 0.005 and not (style.get("fixed") and style["decimals"])):
             return "<1%" if size > style.get("least", 0) else ""
         size, unit = 100 * size, "%"
-    if size >= 1e5:
-        power = math.floor(math.log10(size))
-        size, unit = size / float(f"1e{power}"), f"e{power}"
     room = max(style["digits"] - len(str(int(size))), 0)
     places = style["decimals"] if style.get("fixed") else min(style["decimals"], room)
-    if unit.startswith("e"):
+    if size >= 1e5:
         places = 3 if style.get("fixed") else min(style["decimals"], 1)
+        power = math.floor(math.log10(size / (1 - 0.05 / 10**places)))  # 9.99 rounds up a power.
+        size, unit = max(size / float(f"1e{power}"), 1), f"e{power}"
     digits = to_decimals(size, places)
     if style.get("trimmed") and places:
         digits = digits.rstrip("0").rstrip(".")

@@ -103,6 +103,7 @@ def test_a_handout_states_the_rules():
 def test_few_decimals_make_no_wrong_number():
     whole = {"digits": 3, "decimals": 0, "fixed": True}
     assert number_text(149_000, whole) == "1.490e5"
+    assert number_text(999_999.9, {"digits": 3, "decimals": 2}) == "1.0e6"
     assert number_text(0.004, whole | {"percent": True}) == "<1%"
     card = ask("card", BOOK, selected=0, decimals=0)["card"]
     assert "× 0." in card["actions"][0]["outcomes"][0]["text"]

@@ -151,13 +151,13 @@ export function numberText(value, style) {
   if (style.percent && (!size || (size < 0.005 && !(style.fixed && style.decimals))))
     return size > (style.least ?? 0) ? "<1%" : "";
   if (style.percent) [size, unit] = [100 * size, "%"];
-  if (size >= 1e5) {
-    const power = Math.floor(Math.log10(size));
-    [size, unit] = [size / Number(`1e${power}`), `e${power}`];
-  }
   const room = Math.max(style.digits - String(Math.floor(size)).length, 0);
   let places = style.fixed ? style.decimals : Math.min(style.decimals, room);
-  if (unit[0] === "e") places = style.fixed ? 3 : Math.min(style.decimals, 1);
+  if (size >= 1e5) {
+    places = style.fixed ? 3 : Math.min(style.decimals, 1);
+    const power = Math.floor(Math.log10(size / (1 - 0.05 / 10 ** places))); // 9.99 rounds up a power.
+    [size, unit] = [Math.max(size / Number(`1e${power}`), 1), `e${power}`];
+  }
   const digits = style.trimmed ? String(+size.toFixed(places)) : size.toFixed(places);
   return (!Number(digits) ? "" : value < 0 ? "−" : style.signed ? "+" : "") + digits + unit;
 }
