@@ -5,6 +5,7 @@ import numpy as np
 from gridmdp.mdp.links import outcome_links
 from gridmdp.mdp.table import Table
 from gridmdp.solver.bounds import residuals
+from gridmdp.solver.howard import IMPROVEMENT
 from gridmdp.solver.sweeps.ordering import Start, best_first
 from gridmdp.solver.sweeps.sweeping import Sweeper
 from gridmdp.support.arrays import EPSILON, SMALLEST_VALUE, Floats
@@ -61,7 +62,7 @@ class ValueEstimate:
         table = self._table
         advantage, size = residuals.advantages(table, self._gamma, values)
         gains = advantage.clip(0, size) / (size + SMALLEST_VALUE)
-        relative = max(FOCUS * gains.max(), 64 * EPSILON)
+        relative = max(FOCUS * gains.max(), IMPROVEMENT)
         self._sweeper.values = values
         self._sweeper.settle(~table.terminal(), SMALLEST_VALUE, relative, ASSISTING_SWEEPS, 0.0)
         return self._sweeper.values
